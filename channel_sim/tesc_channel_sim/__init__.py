@@ -1,0 +1,1 @@
+"""The proxy that adds fading and noise."""

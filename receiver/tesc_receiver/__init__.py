@@ -1,0 +1,1 @@
+"""Symbols in, answers out: decoding and the result store."""

@@ -1,0 +1,1 @@
+"""Torch modules that more than one task uses."""

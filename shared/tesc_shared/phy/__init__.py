@@ -1,0 +1,1 @@
+"""The physical layer: fading, noise, pilots and combining."""

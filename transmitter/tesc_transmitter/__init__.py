@@ -1,0 +1,1 @@
+"""Text in, symbols out: extraction, filtering and encoding."""
