@@ -28,6 +28,10 @@ class Triplet(NamedTuple):
         """The three fields as one phrase."""
         return " ".join(filter(None, self[:3]))
 
+    def fields(self) -> dict[str, str]:
+        """The three fields by name."""
+        return {"subject": self.subject, "relation": self.relation, "object": self.object}
+
     def __str__(self) -> str:
         return f"({self.subject}, {self.relation}, {self.object})"
 

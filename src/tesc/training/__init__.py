@@ -1,0 +1,1 @@
+"""Training: each task prepares its examples, fits its networks and publishes a bundle."""
