@@ -15,15 +15,11 @@ _physics = attrgetter("channel.kind", "channel.snr_db", "channel.coherence", "ch
 def carry(transmissions: Sequence[Transmission]) -> list[Arrival]:
     """Each frame as the receiver gets it. Neither the seed nor the clean symbols are in it."""
     arrivals: list[Any] = [None] * len(transmissions)
-    for (kind, snr_db, coherence, _), positions in positions_by_key(
-        list(map(_physics, transmissions))
-    ).items():
+    for (kind, snr_db, coherence, _), positions in positions_by_key(list(map(_physics, transmissions))).items():
         headers, frames, channels, seeds, _ = zip(*(transmissions[p] for p in positions), strict=True)
         received, gains = propagate(frames, channels[0], seeds, [header.round for header in headers])
         for position, header, y, h in zip(positions, headers, received, gains, strict=True):
-            arrivals[position] = Arrival(
-                header, y, ChannelState(kind, coherence, snr_db, None if header.pilots else h)
-            )
+            arrivals[position] = Arrival(header, y, ChannelState(kind, coherence, snr_db, None if header.pilots else h))
     return arrivals
 
 

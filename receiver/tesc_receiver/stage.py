@@ -51,9 +51,7 @@ class Receiver:
 def _with_earlier_rounds(arrival: Arrival, held: Held) -> list[Arrival] | TescError:
     rounds = [*held.pop(arrival.header.id, ()), arrival]
     if len(rounds) != arrival.header.round:
-        return BadInput(
-            "Malformed frame: its earlier rounds are not here. Send the message again from round 1."
-        )
+        return BadInput("Malformed frame: its earlier rounds are not here. Send the message again from round 1.")
     return rounds
 
 

@@ -56,9 +56,7 @@ class Sender(ABC):
         if isinstance(texts, str):
             raise BadInput("send_batch takes a list of texts. For one text, use send.")
         texts = list(texts)
-        questions = (
-            [question] * len(texts) if question is None or isinstance(question, str) else list(question)
-        )
+        questions = [question] * len(texts) if question is None or isinstance(question, str) else list(question)
         if len(questions) != len(texts):
             raise BadInput(f"There are {len(texts)} texts and {len(questions)} questions. Give one for each.")
         template = Request(task, "text", None, mode, max_rounds, _settings(channel, snr_db, seed), budget)
@@ -84,6 +82,4 @@ def for_row(template: Request, row: int, text: str, question: str | None) -> Req
 
 def _settings(channel: str | ChannelSettings, snr_db: float | None, seed: int | None) -> ChannelSettings:
     base = channel if isinstance(channel, ChannelSettings) else ChannelSettings(channel)
-    return replace(
-        base, snr_db=base.snr_db if snr_db is None else snr_db, seed=base.seed if seed is None else seed
-    )
+    return replace(base, snr_db=base.snr_db if snr_db is None else snr_db, seed=base.seed if seed is None else seed)

@@ -68,9 +68,7 @@ class Transmitter:
         if task.needs_question and request.question is None:
             raise BadInput(f"The task '{task.name}' needs a question. Send one with the text.")
         if not task.needs_question and request.question is not None:
-            raise BadInput(
-                f"The task '{task.name}' takes no question. Leave it out, or use 'qa' or 'reading'."
-            )
+            raise BadInput(f"The task '{task.name}' takes no question. Leave it out, or use 'qa' or 'reading'.")
         require_choice(f"mode for the task '{task.name}'", request.mode or task.modes[0], task.modes)
         return task
 

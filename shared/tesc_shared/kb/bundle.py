@@ -25,9 +25,7 @@ def is_task_name(name: object) -> bool:
 def check_task_name(name: str) -> None:
     """Refuse a name that a bundle cannot have."""
     if not is_task_name(name):
-        raise BadInput(
-            "A task's name is up to 64 lower-case letters, digits, '-' and '_', such as 'tickets'."
-        )
+        raise BadInput("A task's name is up to 64 lower-case letters, digits, '-' and '_', such as 'tickets'.")
 
 
 @dataclass(frozen=True)

@@ -58,14 +58,10 @@ class KnowledgeBase:
             if (folder := root / task / wanted).is_dir():
                 bundle = Bundle(folder)
                 if bundle.digest != wanted:
-                    raise BundleError(
-                        f"The bundle in {folder} is damaged: its manifest was changed. Add it again."
-                    )
+                    raise BundleError(f"The bundle in {folder} is damaged: its manifest was changed. Add it again.")
                 return bundle
         if wanted == live:
-            raise BundleError(
-                f"The bundle '{task}' is damaged: its current version is missing. Add it again."
-            )
+            raise BundleError(f"The bundle '{task}' is damaged: its current version is missing. Add it again.")
         raise BundleError(
             f"The frame was made with another bundle for '{task}' than this knowledge base has ({live}). "
             "Give both ends the same knowledge base."
@@ -106,8 +102,6 @@ class KnowledgeBase:
         self.current(task)
         pointer = self.folder / task / _CURRENT
         if not pointer.exists():
-            raise BadInput(
-                f"'{task}' ships with TESC and cannot be removed. To serve fewer tasks, set TESC_KB."
-            )
+            raise BadInput(f"'{task}' ships with TESC and cannot be removed. To serve fewer tasks, set TESC_KB.")
         pointer.unlink()  # first, so that nobody starts on a half-deleted bundle
         shutil.rmtree(pointer.parent)

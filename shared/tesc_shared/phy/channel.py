@@ -39,8 +39,5 @@ def propagate(
     """Each frame as received, and its gains."""
     lengths = [len(frame) for frame in frames]
     h, noise = draw(channel, lengths, seeds, rounds)
-    y = (
-        h * np.concatenate(frames, dtype=np.complex64)
-        + np.float32(noise_power(channel.snr_db) ** 0.5) * noise
-    )
+    y = h * np.concatenate(frames, dtype=np.complex64) + np.float32(noise_power(channel.snr_db) ** 0.5) * noise
     return ragged.split(y, lengths), ragged.split(h, lengths)

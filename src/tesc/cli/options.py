@@ -45,9 +45,7 @@ def add_link(parser: argparse.ArgumentParser) -> None:
     add("--budget", type=float, metavar="SHARE", help="words the filter may keep, as a share of the text's")
     add("--channel", type=str.lower, choices=CHANNEL_KINDS, default=_DEFAULT.kind, help="default: awgn")
     add("--coherence", type=int, metavar="N", help="symbols per fade (default: one fade per round)")
-    add(
-        "--k-factor", type=float, default=_DEFAULT.k_factor, metavar="K", help="Rician K, linear (default: 3)"
-    )
+    add("--k-factor", type=float, default=_DEFAULT.k_factor, metavar="K", help="Rician K, linear (default: 3)")
     add(
         "--pilots",
         type=int,
@@ -74,6 +72,4 @@ def channel(args: argparse.Namespace, snr_db: float) -> ChannelSettings:
 
 def request(args: argparse.Namespace, text: str) -> Request:
     """The request that the options of `add_message` describe."""
-    return Request(
-        args.task, text, args.question, args.mode, args.max_rounds, channel(args, args.snr), args.budget
-    )
+    return Request(args.task, text, args.question, args.mode, args.max_rounds, channel(args, args.snr), args.budget)
