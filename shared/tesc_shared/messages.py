@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -65,7 +65,7 @@ class Request:
     question: str | None = None
     mode: str | None = None
     max_rounds: int = 1
-    channel: ChannelSettings = ChannelSettings()
+    channel: ChannelSettings = field(default_factory=ChannelSettings)
     budget: float | None = None
     trace: bool = False
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
+from tesc_shared.errors import BadInput
 from tesc_shared.frames import Symbols
 from tesc_shared.kb import Bundle
 from tesc_shared.messages import MODES, ChannelSettings
@@ -12,6 +13,8 @@ from tesc_shared.phy.combining import Observation
 from tesc_shared.triplets import Decision, Triplet
 
 if TYPE_CHECKING:
+    from torch import nn
+
     from tesc_shared.coding.codec import Codec
 
 
@@ -108,6 +111,10 @@ class Task(ABC):
     @cached_property
     def decoder(self) -> Decoder:
         raise NotImplementedError
+
+    def networks(self) -> "tuple[nn.Module, nn.Module]":
+        """Fresh float copies of the encoder and decoder networks, to study or train further."""
+        raise BadInput(f"The task '{self.name}' has no neural encoder and decoder.")
 
     @cached_property
     def codec(self) -> "Codec":
