@@ -43,11 +43,10 @@ class Parser:
         """Parse each sentence as a document of its own, so that its neighbours cannot change the result."""
         for batch in _batches(sentences):
             with self._lock, self.nlp.memory_zone():
-                parses = [self._read(doc, tokens) for doc, tokens in zip(self.docs(batch), batch, strict=True)]
+                parses = [self._read(doc, tokens) for doc, tokens in zip(self._docs(batch), batch, strict=True)]
             yield from parses
 
-    def docs(self, sentences: Sequence[list[Token]]) -> list["Doc"]:
-        """The parsed spaCy documents, token for token."""
+    def _docs(self, sentences: Sequence[list[Token]]) -> list["Doc"]:
         from spacy.tokens import Doc
 
         docs = [Doc(self.nlp.vocab, words=parser_words(tokens)) for tokens in sentences]

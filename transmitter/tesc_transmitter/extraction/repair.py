@@ -8,7 +8,7 @@ from tesc_transmitter.extraction.tree import NEGATORS, SUBJECTS
 
 _SHORT_TOKENS = 14
 _TENSED = frozenset({"VBD", "VBZ", "VBP"})
-_TIMES = frozenset({"yesterday", "today", "morning", "afternoon", "evening", "night"})
+_TIMES = (("yesterday", "today", "tomorrow"), ("morning", "afternoon", "evening", "night"))  # first word, second
 _NOT_NAMES = NEGATORS | (
     {"well", "just", "still", "also", "then", "so", "too", "very", "quite", "almost", "always", "often"}
     | {"once", "even", "best", "better", "much", "badly", "already", "sometimes", "rather", "half", "ever"}
@@ -16,45 +16,54 @@ _NOT_NAMES = NEGATORS | (
 
 
 def repair(parse: Parse) -> Parse:
-    """The parse with the mistakes mended that can be told from its shape."""
-    return _with_subject(_tidy(parse))
+    """A copy of the parse, with the mistakes mended that can be told from its shape."""
+    parse = Parse(parse.tokens, parse.tags.copy(), parse.deps.copy(), parse.heads.copy())
+    _join_subjects(parse)
+    _free_time_word(parse)
+    _find_subject(parse)
+    return parse
 
 
-def _tidy(parse: Parse) -> Parse:
-    """Two subjects of one verb are conjuncts, and "Yesterday Grace" is not one name."""
-    tokens, tags, deps, heads = parse.tokens, parse.tags, parse.deps.copy(), parse.heads.copy()
+def _join_subjects(parse: Parse) -> None:
+    """Two subjects of one verb are conjuncts."""
+    deps, heads = parse.deps, parse.heads
     subjects: dict[int, int] = {}
-    for i, dep in enumerate(parse.deps):
-        if dep in ("nsubj", "nsubjpass"):
-            if heads[i] in subjects:
-                verb, first = heads[i], subjects[heads[i]]
-                deps[i], heads[i] = "conj", first
-                for j in range(first, i):
-                    heads[j] = first if deps[j] == "cc" and heads[j] == verb else heads[j]
-            else:
-                subjects[heads[i]] = i
+    for i, dep in enumerate(deps):
+        verb = heads[i]
+        if dep in ("nsubj", "nsubjpass") and (first := subjects.setdefault(verb, i)) != i:
+            deps[i], heads[i] = "conj", first
+            for j in range(first, i):
+                if deps[j] == "cc" and heads[j] == verb:
+                    heads[j] = first
+
+
+def _free_time_word(parse: Parse) -> None:
+    """Neither "Yesterday Grace" nor "This afternoon Grace" is one name."""
+    tokens, _, deps, heads = parse
     for i, token in enumerate(tokens[:2]):
         name = heads[i]
-        if token.text.lower() in _TIMES and deps[i] == "compound" and deps[name] == "nsubj":
-            if tokens[name].text.istitle() and (i or token.text.lower().endswith("day")):
-                deps[i], heads[i] = "npadvmod", heads[name]
-                heads[0] = i if i and heads[0] == name else heads[0]
-    return Parse(tokens, tags, deps, heads)
+        if (
+            token.text.lower() in _TIMES[i]
+            and deps[name] == "nsubj"
+            and i < name < heads[name]
+            and tokens[name].text.istitle()
+        ):
+            heads[0] = i
+            deps[i], heads[i] = "npadvmod", heads[name]
+            return
 
 
-def _with_subject(parse: Parse) -> Parse:
+def _find_subject(parse: Parse) -> None:
     """Make a verb the root and put a subject under it, if a short sentence plainly has them."""
     tokens, tags, deps, heads = parse
     if len(tokens) > _SHORT_TOKENS or not all(token.is_word for token in tokens[:-1]):
-        return parse
+        return
     root = deps.index("ROOT")
     if tags[root][0] in "VM" and any(dep in SUBJECTS and heads[i] == root for i, dep in enumerate(deps)):
-        return parse
+        return
     verb = _main_verb(parse)
-    start = verb if verb is None else _subject_start(parse, verb)
-    if verb is None or start is None or start == verb or not _is_opening(parse, start):
-        return parse
-    tags, deps, heads = tags.copy(), deps.copy(), heads.copy()
+    if verb is None or (start := _subject_start(parse, verb)) == verb or not _is_opening(parse, start):
+        return
 
     def attach(i: int, dep: str, head: int) -> None:
         deps[i], heads[i] = dep, head
@@ -62,7 +71,7 @@ def _with_subject(parse: Parse) -> Parse:
     attach(verb, "ROOT", verb)
     tags[verb] = tags[verb] if tags[verb] in _TENSED else "VBD" if tags[verb] == "VBN" else "VBP"
     for i in range(start):
-        attach(i, *(("pobj", 0) if i else ("prep" if start > 1 else "advmod", verb)))
+        attach(i, "dep" if i else "advmod", 0 if i else verb)
     joint = next((i for i in range(start + 1, verb - 1) if tags[i] == "CC"), verb)
     for first, end, dep, head in ((start, joint, "nsubj", verb), (joint + 1, verb, "conj", joint - 1)):
         for i in range(first, end):
@@ -73,7 +82,6 @@ def _with_subject(parse: Parse) -> Parse:
     for i in range(verb + 1, len(tokens)):
         if heads[i] < verb or heads[i] == i:
             attach(i, "dobj" if tags[i][0] == "N" else "prep" if tags[i] == "IN" else "dep", verb)
-    return Parse(tokens, tags, deps, heads)
 
 
 def _main_verb(parse: Parse) -> int | None:
@@ -84,11 +92,16 @@ def _main_verb(parse: Parse) -> int | None:
         if tags[i] in _TENSED or (past and i < last and tokens[i + 1].text != "by"):
             return i
     for i in range(1, last):
-        # English compounds seldom have a plural inside, or an article after them.
-        plural_before = tags[i - 1] in ("NNS", "NNPS") or (i == 1 and tokens[0].text.endswith("s"))
-        if tags[i][0] == "N" and tags[i - 1][0] == "N" and tokens[i].text.islower():
-            if (plural_before and tags[i + 1][0] in "NJ") or tags[i + 1] == "DT":
-                return i
+        # A compound noun has no article inside it, and seldom a plural at both ends.
+        two_plurals = (
+            tags[i + 1] == "NNS" and tokens[i - 1].text.endswith("s") and not tokens[i - 1].text.endswith(("ss", "us"))
+        )
+        if (
+            tags[i][0] == "N"
+            and tokens[i].text.islower()
+            and (two_plurals or (tags[i - 1][0] == "N" and tags[i + 1] == "DT"))
+        ):
+            return i
     return None
 
 

@@ -29,8 +29,8 @@ def text_triplets(
         clauses = find_clauses(tree) if "clause" in sources else []
         drafts: list[tuple[Source, Draft]] = [("clause", draft) for draft in clauses]
         if "modifier" in sources and not _is_simple(tree, clauses):
-            stated = {_content(tree, draft) for draft in clauses}
-            drafts += [("modifier", draft) for draft in piece_drafts(tree) if _content(tree, draft) not in stated]
+            stated = {tree.content(draft.indices) for draft in clauses}
+            drafts += [("modifier", draft) for draft in piece_drafts(tree) if tree.content(draft.indices) not in stated]
         if not drafts and not any(tree.weight):  # nothing but articles
             drafts = [("clause" if "clause" in sources else "modifier", Draft(range(len(tree.tokens)), [], []))]
         for source, draft in drafts:
@@ -39,14 +39,12 @@ def text_triplets(
 
 
 def _is_simple(tree: Tree, clauses: list[Draft]) -> bool:
-    one_statement = len({tuple(draft.relation) for draft in clauses}) == 1
-    return one_statement and all(
-        sum(tree.deps[i] != "compound" for i in _content(tree, draft)) <= SIMPLE_WORDS for draft in clauses
-    )
-
-
-def _content(tree: Tree, draft: Draft) -> frozenset[int]:
-    return frozenset(i for i in draft.indices if tree.weight[i])
+    """Whether the sentence is one short statement, which its clause triplets hold whole."""
+    if len({tuple(draft.relation) for draft in clauses}) != 1 or not clauses[0].subject or "," in tree.lower:
+        return False
+    contents = [tree.content(draft.indices) for draft in clauses]
+    whole = len(frozenset().union(*contents)) + len(clauses) - 1 >= sum(tree.weight)  # all but each "and"
+    return whole and all(sum(tree.deps[i] != "compound" for i in content) <= SIMPLE_WORDS for content in contents)
 
 
 def _readings(draft: Draft, names: dict[int, list[str]]) -> list[dict[int, str]]:

@@ -39,6 +39,7 @@ _LEADS_ON = frozenset(
     {",", "a", "an", "the", "of", "to", "in", "on", "at", "by", "for", "with", "from", "and", "or", "but"}
     | {"is", "was", "are", "were", "not", "that", "as", "very"}
 )
+_LETTERED = frozenset({"room", "building", "gate", "plan", "war", "zone", "lab", "hall", "bay", "an", "a"})
 _WRAPPED_LINE_CHARS = 50
 
 
@@ -54,7 +55,13 @@ class Token(NamedTuple):
 def split_sentences(text: str) -> list[list[Token]]:
     """The sentences that hold at least one word."""
     pieces = (piece for sentence in _sentences(text) for piece in _bounded(sentence))
-    return [piece for piece in pieces if any(token.is_word for token in piece)]
+    return [_closed(piece) for piece in pieces if any(token.is_word for token in piece)]
+
+
+def _closed(tokens: list[Token]) -> list[Token]:
+    """With a full stop if it had none, so that a sentence parses alike with and without one."""
+    last = tokens[-1]
+    return [*tokens, Token(".", last.end, last.end, False)] if last.is_word else tokens
 
 
 def _sentences(text: str) -> Iterator[list[Token]]:
@@ -113,18 +120,18 @@ def _split_word(word: str, start: int) -> list[Token]:
     cut = ending.start() if ending else len(word) - 2 if _BARE_NEGATIVE.fullmatch(word.lower()) else 0
     if not cut:
         return [Token(word.replace("\\/", "/"), start, end, True)]
-    clitic = "n't" if word[cut:].lower() == "nt" else word[cut:]
+    clitic = f"{word[cut]}'{word[-1]}" if word[cut:].lower() == "nt" else word[cut:]
     return [Token(word[:cut], start, start + cut, True), Token(clitic, start + cut, end, True)]
 
 
 def _is_initial(tokens: list[Token], stop: int) -> bool:
     """Whether the full stop follows an initial, as in "John F. Kennedy" but not in "room B. John left"."""
-    if not tokens or tokens[-1].end != stop or len(tokens[-1].text) != 1 or not tokens[-1].text.isupper():
+    if not tokens or tokens[-1].end != stop or len(tokens[-1].text) != 1 or not tokens[-1].text.isalpha():
         return False
     before = tokens[-2].text if len(tokens) > 1 else ","
-    if len(tokens) > 2 and before.lower() in ("room", "building", "gate", "plan", "war", "zone", "lab"):
+    if before.lower() in _LETTERED:
         return False
-    return before[0].isupper() or before in _LEADS_ON
+    return before[0].isupper() or before in _LEADS_ON or tokens[-1].text.islower()
 
 
 def _bounded(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -1,6 +1,6 @@
 """A sentence's dependency tree as plain lists, and the questions that the rules ask of it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from tesc_transmitter.extraction.parser import Parse
 
@@ -16,6 +16,7 @@ NEGATORS = frozenset(
     | {"seldom", "nothing", "none", "nobody", "nowhere"}
 )
 BE = frozenset({"is", "are", "was", "were", "am", "be", "been", "being", "'s", "'re", "'m"})
+_PAUSES = frozenset({",", ";", ":", "--", "-", "(", "..."})
 _RELATIVES = frozenset({"who", "which", "that", "whom"})
 
 
@@ -56,6 +57,11 @@ class Tree:
                     found.append(kid)
         return found
 
+    def content(self, tokens: Iterable[int]) -> frozenset[int]:
+        """Those of the tokens that count as words."""
+        weight = self.weight
+        return frozenset([i for i in tokens if weight[i]])
+
     def is_verb(self, i: int) -> bool:
         return self.tags[i][0] == "V" or self.tags[i] == "MD"
 
@@ -66,13 +72,27 @@ class Tree:
         auxiliary = self.child(verb, AUXILIARIES)
         return self.tags[verb if auxiliary is None else auxiliary] in FINITE_TAGS
 
+    def is_set_off(self, i: int) -> bool:
+        """Whether a comma, dash or bracket comes before the phrase headed by i."""
+        first = min(self.subtree(i))
+        return any(word in _PAUSES for word in self.lower[max(0, first - 1) : first + 1])
+
     def first_conjunct(self, i: int) -> int:
         while self.deps[i] == "conj":
             i = self.heads[i]
         return i
 
+    def conjuncts(self, first: int) -> list[int]:
+        """A word and those listed after it."""
+        members = [first]
+        for i in members:
+            members += [kid for kid in self.kids[i] if self.deps[kid] == "conj"]
+        return members
+
     def conjunction(self, conjunct: int) -> int | None:
-        """The "and", "but" or "nor" that introduces a conjunct."""
+        """The "and", "but" or "nor" that introduces a word, if it is a conjunct."""
+        if self.deps[conjunct] != "conj":
+            return None
         for kid in reversed(self.kids[self.heads[conjunct]]):
             if kid < conjunct and self.deps[kid] in ("cc", "conj"):
                 return kid if self.deps[kid] == "cc" else None
@@ -82,12 +102,12 @@ class Tree:
         """The words that negate token i itself: "not", "no longer", "neither", "hardly"."""
         found = []
         for kid in self.kids[i]:
-            if self.deps[kid] in ("neg", "det", "advmod", "preconj"):
+            if self.deps[kid] in ("neg", "det", "advmod", "preconj") and self.size[kid] <= 2:
                 if self.lower[kid] in NEGATORS and self.lower[kid + 1 : kid + 2] != ["only"]:
                     found.append(kid)
                 elif self.lower[kid] == "longer" and self.lower[kid - 1] == "no":
                     found += [kid - 1, kid]
-        return found
+        return sorted(set(found))
 
     def antecedent(self, pronoun: int) -> int | None:
         """The noun that a relative pronoun stands for."""
@@ -105,7 +125,7 @@ class Tree:
         dep, head = self.deps[verb], self.heads[verb]
         if dep in ("acl", "relcl"):
             return head
-        if dep in ("conj", "advcl", "xcomp", "ccomp", "dep") and self.is_verb(head):
+        if self.is_verb(head) and (dep in ("conj", "advcl", "xcomp") or (dep in ("ccomp", "dep") and verb > head)):
             return self.subject(head)
         return None
 
