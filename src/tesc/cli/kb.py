@@ -102,6 +102,8 @@ def _summary(bundle: Bundle) -> dict[str, Any]:
 
 def _bundle_in(folder: Path) -> Bundle:
     folder = folder.resolve()
+    if folder.is_dir() and folder.parent.name in (home := KnowledgeBase(folder.parent.parent)).tasks():
+        return home.open(folder.parent.name, folder.name)  # which also checks the manifest against the digest
     if (folder / MANIFEST).exists():
         return Bundle(folder)
     if folder.name in (other := KnowledgeBase(folder.parent)).tasks():

@@ -15,6 +15,7 @@ from tesc_shared.limits import MAX_QUESTION_CHARS
 from tesc_shared.messages import check_text
 
 _POLARITY = {"0": "negative", "1": "positive", "neg": "negative", "pos": "positive"}
+_NO_VALUE = re.compile(r"NaN|nan|#N/A|#[A-Z/0]+[!?]")
 
 
 class Example(NamedTuple):
@@ -32,8 +33,8 @@ def report_row(line: int, problem: str) -> None:
 
 
 def label_key(label: str) -> str:
-    """What two spellings of one label share: case and spacing do not count, and 1.0 is 1."""
-    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    """What two spellings of one label share: case, spacing and a full stop do not count, and 1.0 is 1."""
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key)
 
 
@@ -85,6 +86,8 @@ def _example(row: Row, known: dict[str, str] | None) -> Example:
     if row.question is not None:
         check_text("question", row.question, MAX_QUESTION_CHARS)
     label = row.label or ""
+    if _NO_VALUE.fullmatch(label):
+        raise BadInput("The label is a missing value or a spreadsheet's error. Fill it in.")
     if known is not None:
         if (key := label_key(label)) not in known:
             raise BadInput(f"The label is none of the task's: {', '.join(sorted(set(known.values())))}.")

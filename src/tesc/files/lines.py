@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self, TextIO
 
+from tesc_shared.errors import BadInput
+
 MAX_ROW_CHARS = 2_000_000
 
 _HEAD_LINES = 60
@@ -31,14 +33,24 @@ class Lines(Iterator[Line]):
     def __next__(self) -> Line:
         if self._ahead:
             return self._ahead.popleft()
-        if self._stream is None or not (text := self._stream.readline(MAX_ROW_CHARS + 1)):
+        if not (text := self._read()):
             raise StopIteration
         rest = text
         while rest and not rest.endswith("\n"):
-            rest = self._stream.readline(MAX_ROW_CHARS)
+            rest = self._read()
         self._count += 1
         self.has_bom |= text.startswith("\ufeff")  # on any line, since people join files with `cat`
         return Line(self._count, text.removeprefix("\ufeff").removesuffix("\n"))
+
+    def _read(self) -> str:
+        if self._stream is None:
+            return ""
+        try:
+            return self._stream.readline(MAX_ROW_CHARS + 1)
+        except UnicodeError as error:  # UTF-16 cannot step over a bad byte
+            raise BadInput(
+                f"The file is not {self._stream.encoding} text. Name its encoding with --encoding."
+            ) from error
 
     def put_back(self, lines: Sequence[Line]) -> None:
         """Have these lines read again, in this order."""

@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from tesc.files.columns import distinct, find_columns
+from tesc.files.columns import distinct, find_columns, named_columns
 from tesc.files.delimited import Record, records, used_width
 from tesc.files.layout import TREC_LINE, Layout, find_layout
 from tesc.files.lines import MAX_ROW_CHARS, Line, Lines
@@ -38,7 +38,7 @@ class Table:
         self.stream = stream
         self._lines = Lines(stream)
         self._misread = f"is not {options.encoding} text. Name the encoding with --encoding, such as cp1252 or utf-16"
-        self._find = lru_cache(maxsize=64)(partial(find_columns, roles=roles, options=options))
+        self._find = partial(find_columns, roles=roles, options=options)
         head = self._lines.head()
         if not head:
             raise BadInput("The file is empty. It needs one message a row.")
@@ -68,14 +68,16 @@ class Table:
             names = ["label", "fine", "text"]
         else:
             names = ["text"] if self.layout.width == 1 else [""] * self.layout.width
-        self._positions = self._find(tuple(names))
+        self._positions = self._find(names)
         return distinct(names)
 
     def _json_columns(self, head: list[Line]) -> list[str]:
-        rows = [self._json_row(line) for line in head if line.text.strip()]
-        if all(row.problem for row in rows):
-            raise BadInput(f"Line {rows[0].line}: {rows[0].problem}")
-        return list(dict.fromkeys(name for row in rows for name in row.cells))
+        names = list(dict.fromkeys(name for line in head for name in _json_cells(line) or ()))
+        if not names:
+            raise BadInput(f"Line {head[0].number} is not a JSON object. JSON Lines has one object on each line.")
+        keys = list({name.strip().casefold(): name for name in names}.values())
+        self._keys = {role: keys[position] for role, position in self._find(keys).items()}
+        return names
 
     def _delimited_rows(self) -> Iterator[Row]:
         _, delimiter, width, header = self.layout
@@ -104,17 +106,12 @@ class Table:
         return Row(line.number, {"text": line.text}, problem="The line is not of the form 'COARSE:fine question'.")
 
     def _json_row(self, line: Line) -> Row:
-        try:
-            value = json.loads(line.text, parse_constant=lambda _: None)  # NaN, which JSON output cannot hold
-        except (ValueError, RecursionError):
-            value = None
-        cells = {"text": value} if isinstance(value, str) else value
-        if not isinstance(cells, dict):
+        if (cells := _json_cells(line)) is None:
             return self._row(line.number, {}, {}, "The line is not a JSON object.", line.text)
-        try:
-            return self._row(line.number, cells, self._find(tuple(cells)), raw=line.text)
-        except BadInput as error:
-            return Row(line.number, cells, problem=str(error))
+        found = {role: named_columns(list(cells), key) for role, key in self._keys.items()}
+        absent = [f"The object has no key {self._keys[role]!r}." for role in found if not found[role]]
+        positions = {role: candidates[0] for role, candidates in found.items() if candidates}
+        return self._row(line.number, cells, positions, absent[0] if absent else None, line.text)
 
     def _row(
         self, line: int, cells: dict[str, Any], positions: dict[str, int], problem: str | None = None, raw: str = ""
@@ -147,10 +144,15 @@ def open_table(
             stream = io.TextIOWrapper(binary, options.encoding, errors="surrogateescape")
         except LookupError:
             raise BadInput("Unknown --encoding. Usual ones are utf-8, cp1252, latin-1 and utf-16.") from None
-        try:
-            yield Table(stream, Path(source).suffix, options, roles)
-        except UnicodeError as error:
-            raise BadInput(f"The file is not {options.encoding} text. Name its encoding with --encoding.") from error
+        yield Table(stream, Path(source).suffix, options, roles)
+
+
+def _json_cells(line: Line) -> dict[str, Any] | None:
+    try:
+        value = json.loads(line.text, parse_constant=lambda _: None)  # NaN, which JSON output cannot hold
+    except (ValueError, RecursionError):
+        return None
+    return {"text": value} if isinstance(value, str) else value if isinstance(value, dict) else None
 
 
 def _repeats(record: Record, header: Record) -> bool:
