@@ -28,8 +28,7 @@ class Selected(NamedTuple):
 
     @property
     def content(self) -> Content:
-        kept = tuple(decision.triplet for decision in self.selection.decisions if decision.kept)
-        return Content(kept, self.request.question)
+        return Content(self.selection.kept, self.request.question)
 
     @property
     def encoder(self) -> Encoder:

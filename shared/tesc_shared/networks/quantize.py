@@ -11,8 +11,8 @@ SCALE = ":scale"
 
 def quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
     """int8 values, and the float scale (..., 1) that takes each row back."""
-    scale = matrix.abs().amax(-1, keepdim=True).clamp_min(1e-12) / 127
-    return (matrix / scale).round().to(torch.int8), scale
+    scale = matrix.abs().amax(-1, keepdim=True).clamp_min_(1e-12).div_(127)
+    return (matrix / scale).round_().to(torch.int8), scale
 
 
 def pack(state: Mapping[str, Tensor]) -> bytes:

@@ -33,6 +33,10 @@ class Selection(NamedTuple):
     decisions: list[Decision]
     note: str | None = None
 
+    @property
+    def kept(self) -> tuple[Triplet, ...]:
+        return tuple(decision.triplet for decision in self.decisions if decision.kept)
+
 
 class Content(NamedTuple):
     """All that reaches an encoder: the kept triplets, in text order, and the question."""

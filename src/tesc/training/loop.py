@@ -10,12 +10,20 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from tesc_shared.networks.int8 import cpu_has
+
 _SAVE_EVERY_S = 60
 
 
 def best_device() -> torch.device:
     """A GPU if there is one."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def low_precision(device: torch.device) -> torch.autocast:
+    """A context that computes in bfloat16 where the hardware makes that faster, and changes nothing elsewhere."""
+    native = torch.cuda.is_bf16_supported(False) if device.type == "cuda" else cpu_has("avx512_bf16")
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
 def optimise(

@@ -1,0 +1,1 @@
+"""Text classification with any set of labels. The `sentiment` task is a bundle of this kind."""

@@ -1,0 +1,1 @@
+"""Training for tasks of kind `classify`, sentiment among them."""
