@@ -1,0 +1,1 @@
+"""What the three services share on the network: conversion, queues, servers, guards and metrics."""
