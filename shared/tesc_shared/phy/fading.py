@@ -35,7 +35,7 @@ def gains(
     if channel.kind == "tdl":  # symbol i rides subcarrier i, wrapping into the next OFDM symbol
         subcarrier = position % TDL_SUBCARRIERS
         taps = complex_normal(seeds[:, None], np.arange(len(TDL_A_DELAYS)))
-        return (taps @ _tap_responses()[:, : subcarrier.max() + 1])[frame, subcarrier]
+        return (taps @ _tap_responses()[:, : subcarrier.max() + 1])[frame, subcarrier].astype(np.complex64)
     if channel.coherence:
         scattered = complex_normal(seeds[frame], position // channel.coherence)
     else:
@@ -45,8 +45,11 @@ def gains(
 
 
 @cache
-def _tap_responses() -> Symbols:
-    """(taps, subcarriers): the frequency response of each tap, weighted by its share of the power."""
+def _tap_responses() -> NDArray[np.complex128]:
+    """(taps, subcarriers): the frequency response of each tap, weighted by its share of the power.
+
+    In double precision, so that the order of a batch's sums leaves no trace in the gains.
+    """
     power = 10 ** (np.array(TDL_A_POWERS_DB) / 10)
     cycles = np.outer(TDL_A_DELAYS, np.arange(TDL_SUBCARRIERS)) * TDL_DELAY_SPREAD_S * TDL_SPACING_HZ
-    return (np.sqrt(power / power.sum())[:, None] * np.exp(-2j * np.pi * cycles)).astype(np.complex64)
+    return np.sqrt(power / power.sum())[:, None] * np.exp(-2j * np.pi * cycles)

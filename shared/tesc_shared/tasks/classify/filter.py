@@ -68,7 +68,7 @@ class WordFilter:
                 continue
             kept = first or (gain >= min_gain and size <= room)
             if kept:
-                reason = f"“{max(new, key=new.__getitem__)}” bears on the task" if new else "within the budget"
+                reason = _why_kept(new)
                 sent[triplet.sentence].update(new)
                 room -= size
                 first = False
@@ -78,3 +78,11 @@ class WordFilter:
                 reason = "adds little for this task" if gain < min_gain else "over the budget; others weigh more"
             decisions[position] = Decision(triplet, kept, reason, gain)
         return [decisions[position] for position in range(len(triplets))]
+
+
+def _why_kept(weights: dict[str, float]) -> str:
+    """Name the weightiest new word, and the next if it comes close."""
+    top = sorted(weights, key=weights.__getitem__, reverse=True)[:2]
+    if len(top) == 2 and 3 * weights[top[1]] > weights[top[0]]:
+        return f"“{top[0]}” and “{top[1]}” bear on the task"
+    return f"“{top[0]}” bears on the task" if top else "within the budget"
