@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> int:
         bom = table.has_bom and args.output is not None and delimiter is not None  # Excel needs it back
         with open_output(args.output, table, bom=bom) as stream, tqdm(unit=" rows", disable=None) as progress:
             writer = ResultWriter(stream, delimiter, table, CSV_COLUMNS if delimiter else JSON_COLUMNS)
+            stream.flush()
             for batch in send_rows(link, table, template):
                 progress.clear()
                 for row, outcome in batch:

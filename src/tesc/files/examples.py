@@ -38,6 +38,11 @@ def label_key(label: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key)
 
 
+def same_label(answer: str, label: str) -> bool:
+    """Whether a task's answer is what a file's label means."""
+    return label_key(answer) in (key := label_key(label), _POLARITY.get(key))
+
+
 def read_examples(
     source: str | Path,
     options: TableOptions | None = None,

@@ -1,0 +1,1 @@
+"""Load tests: drive running services with labelled text, and tally the replies by SNR."""
