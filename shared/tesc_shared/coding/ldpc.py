@@ -79,5 +79,5 @@ def _propagate(starts: NDArray[np.uint32], columns: NDArray[np.uint32], beliefs:
 @compiled
 def _box_plus(a: float, b: float) -> float:
     """The size of the LLR of two bits' sum, with log(1 + exp(-x)) drawn as a parabola."""
-    near, far = max(0.0, 1 - abs(a - b) / 3.6), max(0.0, 1 - (a + b) / 3.6)
+    near, far = max(0.0, 1 - 0.28 * abs(a - b)), max(0.0, 1 - 0.28 * (a + b))
     return min(a, b) - 0.67 * (near * near - far * far)

@@ -20,6 +20,7 @@ Message = list[Phrase]
 
 _TOKENS = 4096
 _MAX_CHARACTERS = 2_000_000  # of each kind of message; more is thinned out evenly
+_STOCK_TOKENS = 12  # a longer phrase that recurs is one passage asked about again, and counts once
 _MAX_CUT_TRIPLETS = 20_000
 _HELD_OUT_TOKENS = 15_000
 _DEFAULT_MIXTURE = np.array([0.35, 0.35, 0.03, 0.04, 0.08, 0.15])
@@ -32,7 +33,9 @@ def fit_prior(contents: Sequence[Content], texts: Sequence[Content], max_trigram
     Each of the two models keeps its `max_trigrams` most frequent trigrams, at some 2.5 bytes each.
     """
     contents, texts = _thinned(contents), _thinned(texts)
-    subwords = Subwords.fit((t for c in (*contents, *texts) for t in _texts(c)), _TOKENS - 1)
+    subwords = Subwords.fit(
+        (t for group in (contents, texts) for t in {t for c in group for t in _texts(c)}), _TOKENS - 1
+    )
     end = subwords.end
     kept, full = ([phrases(content, subwords) for content in group] for group in (contents, texts))
     early_kept, early_full = (group[: len(group) * 9 // 10] for group in (kept, full))
@@ -56,7 +59,7 @@ def _texts(content: Content) -> list[str]:
 
 
 def _thinned(contents: Sequence[Content]) -> list[Content]:
-    characters = sum(len(text) for content in contents for text in _texts(content))
+    characters = sum(map(len, {text for content in contents for text in _texts(content)}))
     count = min(len(contents), len(contents) * _MAX_CHARACTERS // (characters + 1) + 1)
     return [contents[i * len(contents) // count] for i in range(count)]
 
@@ -70,6 +73,9 @@ def _trigrams(kept: list[Message], full: list[Message], end: int, limit: int) ->
     tables = []
     for group in ([p for m in full for p in m], [p for m in kept for p in m if p.kind != Kind.QUESTION]):
         rows = [(*predictor.opening(phrase.kind, end), *phrase.tokens, end) for phrase in group]
+        rows = [row for row in rows if len(row) <= _STOCK_TOKENS] + list(
+            {row for row in rows if len(row) > _STOCK_TOKENS}
+        )
         keys = [a << 32 | b << 16 | c for row in rows for a, b, c in zip(row, row[1:], row[2:], strict=False)]
         unique, counts = np.unique(np.array(keys, np.int64), return_counts=True)
         best = np.sort(np.lexsort((unique & 0xFFFF, -counts))[:limit])
