@@ -79,9 +79,7 @@ def test_the_page_follows_a_message(page):
     kept = [triplet for triplet in result["triplets"] if triplet["kept"]]
     assert 0 < len(kept) < len(result["triplets"])
     marked = " ".join(page.locator("mark").all_inner_texts()).split()
-    assert set(marked) == {
-        word for triplet in kept for start, end in triplet["spans"] for word in text[start:end].split()
-    }
+    assert set(marked) == {word for t in kept for start, end in t["spans"] for word in text[start:end].split()}
     assert page.locator(".edge .reason").all_inner_texts() == [
         f"{'kept' if triplet['kept'] else 'dropped'}: {triplet['reason']}" for triplet in result["triplets"]
     ]
@@ -189,7 +187,7 @@ def test_routes_refuse_what_they_should(url):
         assert client.get("/console/static/comparison.py").status_code == 404
         for body, status in [
             ({"task": "sentiment", "text": "a" * (MAX_COMPARED_CHARS + 1)}, 413),
-            ({"task": "nonesuch", "text": "Fine."}, 400),
-            ({"task": "qa", "text": "Mary left."}, 400),
+            ({"task": "nonesuch", "text": "Fine."}, 422),
+            ({"task": "qa", "text": "Mary left."}, 422),
         ]:
             assert client.post("/v1/console/baseline", json=body).status_code == status

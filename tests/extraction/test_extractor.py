@@ -41,6 +41,9 @@ def fields(extractor, text):
         ("Dogs chase cats", [("Dogs", "chase", "cats")]),
         ("How many objects is Mary carrying?", [("How many objects", "is", "Mary carrying")]),
         ("Great food\nBad service!!!", [("food", "is", "Great"), ("service", "is", "Bad")]),
+        ("It fell to -5 °C.", [("It", "fell to", "-5 °C")]),
+        ("The dose is .5 mg.", [("The dose", "is", ".5 mg")]),
+        ("I use C++ on www.example.com.", [("I", "use", "C++ on www.example.com")]),
         ("It cost $4.25 on July 4, 1976.", [("It", "cost", "$4.25 on July 4, 1976")]),
     ],
 )

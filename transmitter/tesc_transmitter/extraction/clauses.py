@@ -94,7 +94,7 @@ class _Clauses:
             ):
                 relation += self._phrase(kid)
             elif (noun := tree.antecedent(kid)) is not None:
-                fronted += self._noun_phrase(noun, verb)
+                fronted += [kid] * (dep == "prep") + self._noun_phrase(noun, verb)
             else:
                 fronted += self._phrase(kid)
         if own_subject is None and tree.deps[verb] == "conj" and not tree.is_finite(verb):

@@ -21,7 +21,7 @@ class Extractor:
     """
 
     def __init__(self, model: str | None = None, *, sources: Collection[str] = SOURCES) -> None:
-        for source in sources or [None]:
+        for source in sources or [""]:
             require_choice("triplet source", source, SOURCES)
         self.sources = frozenset(sources)
         self.parser = Parser(model)

@@ -53,7 +53,8 @@ class Packer:
         """Take a word, the words it cannot go without, and then what fits with `spare` words left over."""
         tree = self.tree
         self._add([head])
-        needed, optional = [], []
+        needed: list[int] = []
+        optional: list[int] = []
         for kid in tree.kids[head]:
             dep = tree.deps[kid]
             if not tree.size[kid]:
@@ -105,6 +106,8 @@ class Packer:
             return False
         if dep in _BOUND or (tree.tags[min([kid, *tree.kids[kid]])] in WH_TAGS and not tree.is_verb(kid)):
             return True
+        if dep == "prep" and kid < tree.heads[kid]:
+            return tree.tags[kid + 1] in WH_TAGS  # "in what year"
         if dep == "advmod":
             degree = not tree.is_verb(tree.heads[kid]) and size <= 3
             return degree or (size <= 2 and any(tree.lower[i] in NEGATORS for i in tree.subtree(kid)))

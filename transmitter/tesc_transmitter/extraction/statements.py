@@ -41,12 +41,14 @@ def stands_apart(tree: Tree, i: int) -> bool:
 
 
 def describes(tree: Tree, appos: int) -> bool:
-    """Whether it says what its noun is: "Ada, a pilot", but not "Paris, France" or a list."""
+    """Whether it says what its noun is: "Ada, a pilot", but not "Paris, France", a list or a gloss."""
     noun = tree.heads[appos]
     if not (tree.is_noun(appos) and tree.is_noun(noun) and tree.is_set_off(appos)):
         return False
     two_names = tree.tags[appos] == tree.tags[noun] == "NNP" and tree.child(appos, ("det", "poss")) is None
-    return not two_names and tree.child(noun, ("cc",)) is None and tree.child(appos, ("cc",)) is None
+    others = [kid for i in (noun, appos) for kid in tree.kids[i] if tree.deps[kid] in ("cc", "appos") and kid != appos]
+    first = min(tree.subtree(appos))
+    return not (two_names or others or tree.deps[noun] == "appos" or "(" in tree.lower[max(0, first - 1) : first + 1])
 
 
 def _is_second_predicate(tree: Tree, verb: int) -> bool:

@@ -14,21 +14,23 @@ MAX_SENTENCE_TOKENS = 120
 
 _TITLES = "mr|mrs|ms|dr|prof|st|mt|ft|jr|sr|vs|gen|gov|sen|lt|col|sgt|capt|messrs|approx"
 _ABBREVIATIONS = "inc|corp|co|ltd|bros|etc|jan|feb|aug|sept|oct|nov|dec|calif"
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
+_DOMAIN_DOT = r"(?<=www)\. | \.(?=(?-i:com|org|net|edu|gov|io|co|uk|ru|de|fr|cn|jp|eu|ca|au)\b)"
 _TOKEN = regex.compile(
     rf"""
       (?P<word>
           (?:\p{{L}}\.){{2,8}}(?!\p{{L}}) | (?:{_TITLES}|{_ABBREVIATIONS})\. | (?:no|vol|c)\.(?=\ \d)
-        | [\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}]*+
-          (?: (?: [-'’&_@] | (?<=\d)(?:[.,:]|\\?/)(?=\d) | \.(?=(?-i:com|org|net|edu|gov|io)\b) )
-              [\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}]*+ )*+
+        | (?: (?<![^\s(]) [-−+±~]?\.? (?=\d) )?  # a number's sign or leading point
+          {_LETTERS} (?: (?: [-'’&_@^] | \*{{1,4}} | (?<=\d)(?:[.,:]|\\?/)(?=\d) | {_DOMAIN_DOT} ) {_LETTERS} )*+
       )
     | (?P<clitic> ['’](?:s|re|ve|ll|d|m)\b(?!['’-]) )
     | (?P<bracket> -[lr][rcs]b- )
     | (?P<quote> ["“”„«»]++ | `++ | ''++ | ‘ )
     | (?P<stop> [.!?…。！？]++ )
     | (?P<dash> -{{2,}}+ | [—―]++ )
-    | (?P<mark> [-–,;:()\[\]'’/&%+=\#°\p{{Sc}}] ) (?P=mark)*+
     | (?P<gap> \n\s*+ | \p{{Extended_Pictographic}}++ | • | <br\ ?/?> )
+    | (?P<sign> \+\+ | [+×÷≤≥≈±−] | (?<=\s)[<>](?=\ ?\d) )
+    | (?P<mark> [-–,;:()\[\]'’/&%=\#°\p{{Sc}}] ) (?P=mark)*+
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -105,6 +107,8 @@ def _sentences(text: str) -> Iterator[list[Token]]:
 def _standard_mark(kind: str | None, found: str) -> str:
     if kind == "bracket":
         return "(" if found[1] in "lL" else ")"
+    if kind == "sign":
+        return found
     if kind == "quote":
         return '"'
     return "--" if kind == "dash" else _MARKS.get(found[0], found[0])

@@ -110,8 +110,10 @@ class Tree:
         return sorted(set(found))
 
     def antecedent(self, pronoun: int) -> int | None:
-        """The noun that a relative pronoun stands for."""
+        """The noun that a relative pronoun stands for. For "in which", ask of the preposition."""
         clause = self.heads[pronoun]
+        if self.deps[pronoun] == "prep" and self.kids[pronoun] == [pronoun + 1]:
+            pronoun += 1
         if self.lower[pronoun] in _RELATIVES and self.deps[clause] == "relcl" and not self.kids[pronoun]:
             return self.heads[clause] if self.deps[pronoun] != "mark" else None
         return None
