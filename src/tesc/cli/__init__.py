@@ -33,17 +33,21 @@ COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command and return its exit status."""
-    argv = sys.argv[1:] if argv is None else list(argv)
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """The command and its options."""
     parser = argparse.ArgumentParser(prog="tesc", description="Explainable semantic communication for text.")
     parser.add_argument("--version", action="version", version=f"tesc {version('tesc')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        if argv[:1] == [name]:
+        if name in argv[:1]:
             import_module(f"tesc.cli.{name}").configure(command)
-    args = parser.parse_args(argv or ["--help"])
+    return parser.parse_args(argv or ["--help"])
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    args = parse(sys.argv[1:] if argv is None else argv)
     try:
         status = import_module(f"tesc.cli.{args.command}").run(args) or 0
         sys.stdout.flush()
