@@ -47,17 +47,29 @@ def load(path: str | Path, split: str = "test", encoding: str = "utf-8-sig") -> 
     tenth of each file's questions are the validation split. A file named directly is its own test split.
     """
     require_choice("split", split, SPLITS)
-    path = Path(path)
+    if examples := _load(Path(path), split, encoding):
+        return examples
+    raise BadInput(
+        f"{path} has no {split} questions. Give bAbI's folder, or a .txt file of at least two stories in its "
+        "format; in a folder, test files have 'test' in their name."
+    )
+
+
+def load_splits(path: str | Path, encoding: str = "utf-8-sig") -> dict[str, list[Example]]:
+    """The train and validation splits, and the test split if `path` is a folder that has one."""
+    splits = {split: load(path, split, encoding) for split in ("train", "validation")}
+    if Path(path).is_dir() and (test := _load(Path(path), "test", encoding)):
+        splits["test"] = test
+    return splits
+
+
+def _load(path: Path, split: str, encoding: str) -> list[Example]:
     files = [path]
     if path.is_dir():
         folder = next((f for f in (path / "babi" / "en", path / "en") if f.is_dir()), path)
-        files = [f for f in sorted(folder.glob("*.txt")) if bool(_TEST_FILE.search(f.name)) == (split == "test")]
+        found = [file for file in sorted(folder.iterdir()) if file.suffix.lower() == ".txt"]
+        files = [file for file in found if bool(_TEST_FILE.search(file.name)) == (split == "test")]
     examples = [example for file in files for example in _part(list(_read(file, encoding)), split)]
-    if not examples:
-        raise BadInput(
-            f"{path} has no {split} questions. Give bAbI's folder, or a .txt file of at least two stories in its "
-            "format; in a folder, test files have 'test' in their name."
-        )
     return sorted(examples, key=lambda example: example.task)
 
 

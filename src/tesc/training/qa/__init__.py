@@ -1,0 +1,1 @@
+"""Training the question-answering link: corpus, filter, examples, networks, bundle."""

@@ -1,0 +1,65 @@
+"""The networks' training set: messages as tensors, grouped by length, and the renaming that augments them."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from tesc.training.qa.cases import Case
+from tesc_shared.tasks.qa.facts import name_key
+from tesc_shared.tasks.qa.network import MAX_ANSWER_WORDS
+from tesc_shared.tasks.qa.relevance import Relevance
+from tesc_shared.tasks.qa.vocabulary import FIRST_WORD, NOTHING, SLOTS, Vocabulary, fits
+
+_MAX_DISTRACTORS = 5
+
+
+class Messages(NamedTuple):
+    """Equally long messages: `rows` (n, 1 + facts, fields), `answers` (n, MAX_ANSWER_WORDS), and per message
+    whether its names may be changed and how often to draw it."""
+
+    rows: Tensor
+    answers: Tensor
+    renamable: Tensor
+    weights: Tensor
+
+
+def build_messages(cases: Sequence[Case], vocabulary: Vocabulary, relevance: Relevance, seed: int) -> list[Messages]:
+    """Each case as the filter leaves it and, drawn less often, as its support among facts that do not matter."""
+    chance = random.Random(seed)
+    by_length = defaultdict(list)
+    for case in cases:
+        usable = vocabulary.evidence[case.question.pattern]
+        others = [p for p, fact in enumerate(case.facts) if fact.pattern in usable and p not in case.support]
+        variants = [(relevance.follow(case.facts, case.question, usable)[0], case.weight)]
+        for _ in range(2):
+            distractors = chance.sample(others, min(len(others), chance.randint(1, _MAX_DISTRACTORS)))
+            variants.append(([*case.support, *distractors], 0.1 * case.weight))
+        for kept, weight in variants:
+            facts = [case.facts[position] for position in sorted(kept)]
+            if not fits(case.question, facts):
+                continue
+            rows, numbers, _ = vocabulary.number(case.question, facts)
+            answer = [numbers.get(key) or vocabulary.word_numbers.get(key) for key in map(name_key, case.answer)]
+            if all(answer) and len(answer) <= MAX_ANSWER_WORDS:
+                answer += [NOTHING] * (MAX_ANSWER_WORDS - len(answer))
+                by_length[len(rows)].append((rows, answer, case.question.pattern not in vocabulary.premises, weight))
+    return [Messages(*map(torch.tensor, zip(*by_length[length], strict=True))) for length in sorted(by_length)]
+
+
+def draw(messages: Messages, size: int, words: int, renamed_share: float) -> tuple[Tensor, Tensor]:
+    """A batch of rows and answers. All get fresh slots; in `renamed_share` of them any name may become any other."""
+    device = messages.rows.device
+    picked = torch.multinomial(messages.weights, size, replacement=True)
+    rows, answers = messages.rows[picked], messages.answers[picked]
+    renamed = messages.renamable[picked, None] & (torch.rand(size, 1, device=device) < renamed_share)
+    numbers = torch.arange(words + SLOTS, device=device)
+    shuffled = numbers >= torch.where(renamed, FIRST_WORD, words)
+    mapping = torch.where(shuffled, len(numbers) + torch.rand(size, len(numbers), device=device), numbers).argsort()
+    names = rows[..., 2:].flatten(1)
+    copied = (answers[:, :, None] == names[:, None]).any(-1)
+    rows = torch.cat([rows[..., :2], mapping.gather(1, names).view(size, rows.shape[1], -1)], -1)
+    return rows, torch.where(copied, mapping.gather(1, answers), answers)
