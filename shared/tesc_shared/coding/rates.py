@@ -24,11 +24,10 @@ _MIN_BLOCK_BITS = 32
 _MAX_BLOCK_BITS = 3840  # the largest that both LDPC base graphs take
 _REPEATED_POLAR_BITS = 256  # up to here, a polar code with repeated bits still beats LDPC
 _MAX_CODE_RATE = 0.9
-# For each code and QAM order: the gap in dB, and the standard deviations of margin.
-_MARGINS = {
-    "polar": {2: (0.6, 2.4), 4: (0.9, 2.4), 6: (1.2, 2.4), 8: (1.5, 2.4), 10: (1.8, 2.4)},
-    "ldpc": {2: (0.9, 3.6), 4: (1.0, 3.6), 6: (1.2, 3.6), 8: (1.4, 3.6), 10: (1.6, 3.6)},
-}
+_DEVIATIONS = {"polar": 1.0, "ldpc": 2.4}
+# Weights of the terms in `_gap_db`: a least-squares fit to the SNRs at which simulated blocks fail 0.4% of the
+# time (36 to 3,840 bits, code rates 0.08 to 0.88), raised by the fit's own scatter.
+_GAP_DB = {"polar": (0.05, 0.316, -2.14, 0.201, 0.05, -2.57), "ldpc": (2.05, -0.13, 0.07, 0.124, 0.05, 3.15)}
 _OUTAGE = 0.1  # of first rounds under fading, as in cellular links: further rounds cost less than more margin
 _AWGN_OUTAGE = 0.02  # of frames whose pilots mislead by more than the rate allows for
 _TYPICAL_BLOCK_BITS = 128
@@ -71,9 +70,10 @@ def layout(payload_bits: int, rate: int, ldpc_only: bool = False) -> Layout:
     blocks = max(1, -(-payload_bits // (_MAX_BLOCK_BITS - CRC_BITS)))
     bits = max(_MIN_BLOCK_BITS, -(-payload_bits // blocks) + CRC_BITS)
     bits += -bits % (1 << bits.bit_length() - 5)
+    snr_db = design_snr_db(rate) - 0.04 * (blocks - 1).bit_length()  # every block must arrive
     options = [
-        Layout(code, order, bits, _symbols(code, order, bits, rate), blocks)
-        for code in (["ldpc"] if ldpc_only else _MARGINS)
+        Layout(code, order, bits, _symbols(code, order, bits, snr_db), blocks)
+        for code in (["ldpc"] if ldpc_only else _GAP_DB)
         for order in qam.ORDERS
     ]
     return min(filter(_exists, options), key=lambda option: option.block_symbols)
@@ -86,13 +86,21 @@ def _exists(option: Layout) -> bool:
     return option.code == "ldpc" or fits or option.block_bits <= _REPEATED_POLAR_BITS
 
 
-def _symbols(code: str, order: int, bits: int, rate: int) -> int:
+def _symbols(code: str, order: int, bits: int, snr_db: float) -> int:
     """The least n with n·capacity - deviations·sqrt(n·dispersion) >= bits."""
-    gap_db, deviations = _MARGINS[code][order]
-    capacity, dispersion = (np.interp(design_snr_db(rate) - gap_db, qam.SNR_GRID_DB, y) for y in qam.information(order))
-    margin = deviations * math.sqrt(dispersion)
-    root = (margin + math.sqrt(margin * margin + 4 * capacity * bits)) / (2 * capacity)
-    return math.ceil(round(max(root * root, bits / order / _MAX_CODE_RATE), 6))
+    code_rate = 0.5
+    for _ in range(4):  # the gap depends on the code rate, and that on the gap
+        at_db = snr_db - _gap_db(code, order, bits, code_rate)
+        capacity, dispersion = (float(np.interp(at_db, qam.SNR_GRID_DB, y)) for y in qam.information(order))
+        margin = _DEVIATIONS[code] * math.sqrt(dispersion)
+        root = (margin + math.sqrt(margin * margin + 4 * capacity * bits)) / (2 * capacity)
+        code_rate = min(bits / order / root**2, _MAX_CODE_RATE)
+    return math.ceil(round(bits / order / code_rate, 6))
+
+
+def _gap_db(code: str, order: int, bits: int, code_rate: float) -> float:
+    terms = (1, math.log2(bits), code_rate, (order - 2) * (1 - code_rate), order - 2, max(0, 0.2 - code_rate))
+    return sum(weight * term for weight, term in zip(_GAP_DB[code], terms, strict=True))
 
 
 @lru_cache(maxsize=1024)
