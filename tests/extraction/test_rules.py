@@ -59,6 +59,11 @@ def fields(tree, source):
             id="a condition is not stated",
         ),
         pytest.param(
+            "Go/VB/ROOT/0 even/RB/advmod/4 though/IN/mark/4 it/PRP/nsubj/4 is/VBZ/advcl/0 far/RB/acomp/4",
+            [("", "Go", ""), ("even though it", "is", "far")],
+            id="contrast opens its clause",
+        ),
+        pytest.param(
             "Ann/NNP/nsubj/3 or/CC/cc/0 Bo/NNP/conj/0 took/VBD/ROOT/3 tea/NN/dobj/3",
             [("Ann or Bo", "took", "tea")],
             id="or does not split a subject",

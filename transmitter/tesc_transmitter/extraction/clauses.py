@@ -85,11 +85,11 @@ class _Clauses:
                 continue
             if kid > verb:
                 after += self._phrase(kid)
-            elif dep in ("mark", "cc") or (tree.tags[kid] == "WRB" and tree.size[kid] == 1):
+            elif tree.opens_clause(kid):
                 lead += [i for i in self._phrase(kid) if tree.lower[i] not in _PLAIN_LINKS]
             elif (
                 dep in AUXILIARIES
-                or dep == "neg"
+                or dep in ("neg", "det")
                 or (dep in ("advmod", "preconj") and (own_subject is None or kid > own_subject))
             ):
                 relation += self._phrase(kid)

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from threadpoolctl import ThreadpoolController
+
 from tesc_shared.errors import BadInput
 from tesc_transmitter.extraction.model import DEFAULT_MODEL, default_model_folder
 from tesc_transmitter.extraction.tokens import Token
@@ -38,11 +40,13 @@ class Parser:
     def __init__(self, model: str | None = None) -> None:
         self.nlp = _load(model or os.environ.get("TESC_PARSER") or DEFAULT_MODEL)
         self._lock = threading.Lock()  # memory zones are not thread-safe
+        self._blas = ThreadpoolController().select(user_api="blas")  # its products are too small for threads
+        _speed_up(self.nlp)
 
     def parse(self, sentences: Sequence[list[Token]]) -> Iterator[Parse]:
         """Parse each sentence as a document of its own, so that its neighbours cannot change the result."""
         for batch in _batches(sentences):
-            with self._lock, self.nlp.memory_zone():
+            with self._lock, self._blas.limit(limits=1), self.nlp.memory_zone():
                 parses = [self._read(doc, tokens) for doc, tokens in zip(self._docs(batch), batch, strict=True)]
             yield from parses
 
@@ -90,6 +94,20 @@ def _batches(sentences: Sequence[list[Token]]) -> Iterator[list[list[Token]]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _speed_up(nlp: "Language") -> None:
+    """Multiply with numpy's BLAS, twice as fast here as BLIS, and compute only the word features in use."""
+    from spacy.attrs import intify_attr
+    from thinc.api import NumpyOps
+
+    ops = NumpyOps(use_blis=False)
+    used = set()
+    for _, pipe in nlp.pipeline:
+        for node in pipe.model.walk() if hasattr(pipe, "model") else ():
+            node.ops = ops if isinstance(node.ops, NumpyOps) else node.ops
+            used |= {intify_attr(column) for column in node.attrs.get("columns", ())}
+    nlp.vocab.lex_attr_getters = {key: get for key, get in nlp.vocab.lex_attr_getters.items() if key in used}
 
 
 def _load(model: str) -> "Language":

@@ -112,7 +112,7 @@ def _clause(tree: Tree, verb: int, denial: list[int], packer: Packer) -> Draft:
     inside = tree.subtree(own) if own is not None and not borrowed and own < verb else []
     subject = borrowed + [i for i in words if i in inside]
     if subject:
-        opening = [i for i in words if i < verb and (tree.deps[i] in ("cc", "mark") or tree.tags[i] in WH_TAGS)]
+        opening = [i for i in words if i < verb and (tree.opens_clause(i) or tree.tags[i] in WH_TAGS)]
         subject = [i for i in opening if i not in inside] + ([] if borrowed else denial) + subject
     relation = sorted({i for i in words + modals + denial if i <= verb and i not in subject})
     after = [i for i in words if i > verb and i not in subject]

@@ -10,7 +10,7 @@ _REVERSING_DEGREE = frozenset({"too", "less", "least", "more", "little", "few"})
 
 def denial(tree: Tree, i: int) -> list[int]:
     """The negation above a word that also governs it: "NOT funny or clever", "NOT a good film"."""
-    prepositions = 0
+    start, prepositions = i, 0
     while tree.deps[i] in _INHERITS and not tree.negation(i):
         head, dep = tree.heads[i], tree.deps[i]
         prepositions += dep in PREPOSITIONS
@@ -22,7 +22,7 @@ def denial(tree: Tree, i: int) -> list[int]:
         if tree.lower[head] in NEGATORS:
             return [head]
         if negation := tree.negation(head):
-            return [*negation, head] if dep == "ccomp" else negation
+            return [*negation, head] if dep == "ccomp" and i == start else negation
         i = head
     return []
 
@@ -42,7 +42,8 @@ def _escapes(tree: Tree, i: int) -> bool:
             return own_degree is not None or (tree.is_noun(head) and bool(tree.negation(head)))
         return not word and own_degree is not None and tree.lower[own_degree] in _TURNS
     if dep == "ccomp":
-        asks = tree.tags[min(tree.subtree(i))] in WH_TAGS  # "can't believe how good it is"
+        first = min(tree.subtree(i))
+        asks = tree.tags[first] in WH_TAGS or tree.lower[first] in ("if", "whether")  # "can't say how good it is"
         return i < head or asks or tree.is_set_off(i)
     if dep == "relcl":
         return tree.deps[head] not in ("attr", "ROOT") or tree.is_set_off(i)

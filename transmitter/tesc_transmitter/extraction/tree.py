@@ -72,6 +72,14 @@ class Tree:
         auxiliary = self.child(verb, AUXILIARIES)
         return self.tags[verb if auxiliary is None else auxiliary] in FINITE_TAGS
 
+    def opens_clause(self, i: int) -> bool:
+        """Whether a word belongs before the subject: "but", "if", "when", "even though"."""
+        if self.deps[i] in ("mark", "cc"):
+            return True
+        return self.size[i] == 1 and (
+            self.tags[i] == "WRB" or (self.deps[i], *self.deps[i + 1 : i + 2]) == ("advmod", "mark")
+        )
+
     def is_set_off(self, i: int) -> bool:
         """Whether a comma, dash or bracket comes before the phrase headed by i."""
         first = min(self.subtree(i))
