@@ -15,6 +15,7 @@ from tesc_receiver.store import Store
 from tesc_shared.errors import TescError
 from tesc_shared.frames import Arrival, Reply
 from tesc_shared.kb import KnowledgeBase
+from tesc_shared.limits import MAX_BATCH_MESSAGES
 from tesc_shared.tasks import Tasks
 from tesc_shared.wire import errors, frames, logs
 from tesc_shared.wire.metrics import Metrics
@@ -25,7 +26,6 @@ from tesc_shared.wire.settings import Settings
 _LONG_SYMBOLS = 50_000
 _COMMIT_ROWS = 1_024
 _MOST_RECENT = 100
-_QUEUE_FACTOR = 2  # one transmitter's queue, and the batch call that filled it, always fit
 
 
 class Round(NamedTuple):
@@ -41,7 +41,7 @@ Decoded = tuple[list[Reply | TescError], Held]
 class Servicer(ReceiverServicer):
     def __init__(self, settings: Settings, kb: KnowledgeBase, store: Store, metrics: Metrics) -> None:
         self._settings, self._kb, self._store, self._metrics = settings, kb, store, metrics
-        self._limit = settings.queue * _QUEUE_FACTOR
+        self._limit = settings.queue + MAX_BATCH_MESSAGES  # all that one transmitter can have under way
         self._lanes: Lanes[Round, Decoded] = Lanes(kb, self._lane)
         self._commits: BatchQueue[list[tuple[Arrival, Reply]], list[Reply]] = BatchQueue(
             "store", self._commit, metrics, batch_cost=_COMMIT_ROWS, limit=self._limit

@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
 
     async def build(settings: Settings) -> "Service":
         service = await import_module(f"{_MODULES[args.service]}.service").build(settings)
-        if args.service == "transmitter" and hasattr(import_module("tesc.console"), "mount"):
+        if args.service == "transmitter":
             from tesc.console import mount
 
             mount(service.app)
