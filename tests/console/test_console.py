@@ -101,7 +101,7 @@ def test_by_keyboard_noise_garbles_the_baseline_and_brings_retransmissions(page)
     page.locator("#rounds").press("End")
     settle(page)
     expect(page.locator("#snr-shown")).to_have_text("−20 dB")
-    expect(figure(page, "baseline", "Text")).to_have_text("garbled")
+    expect(page.locator("#baseline")).to_contain_text("Arrived garbled")
     rounds = int(figure(page, "outcome", "Rounds").inner_text())
     expect(page.locator(".points.noisy")).to_have_count(rounds)
 
@@ -175,9 +175,9 @@ def test_a_long_story_at_phone_width(page):
     result = send(page, " ".join(story), "Where is John?")
     assert len(result["triplets"]) == 200
     expect(figure(page, "outcome", "Answer")).to_have_text("bedroom")
+    expect(page.locator(".edge.kept")).to_have_count(sum(triplet["kept"] for triplet in result["triplets"]))
     page.locator("#graph button").press("Enter")
     expect(page.locator(".edge")).to_have_count(200)
-    expect(page.locator(".node")).to_have_count(9)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 

@@ -4,7 +4,7 @@ import { count, hint, html, show, svg } from "./dom.js";
 
 const HALF = 100;
 const MOST_POINTS = 2000;
-const FEW_POINTS = 40;
+const FEW_POINTS = 24;
 
 export function showConstellation(parent, result, maxRounds) {
   if (!result.trace.length) return show(parent, hint("Nothing was sent."));
@@ -39,12 +39,10 @@ const reach = (sets) => 1.12 * sets.flat(2).reduce((most, part) => Math.max(most
 function plane(caption, extent, sent, received) {
   const at = ([real, imaginary]) => `${((HALF * real) / extent).toFixed(1)},${((-HALF * imaginary) / extent).toFixed(1)}`;
   const few = sent.length <= FEW_POINTS;
-  const points = (symbols, kind) =>
-    svg("path", {
-      class: `points ${kind} ${few ? "" : "many"}`,
-      "stroke-width": few || kind !== "noisy" ? 8 : 3.5,
-      d: [...new Set(symbols.map((symbol) => `M${at(symbol)}h0`))].join(""),
-    });
+  const points = (symbols, kind) => {
+    const spots = new Set(symbols.map((symbol) => `M${at(symbol)}h0`));
+    return svg("path", { class: `points ${kind}`, "stroke-width": spots.size <= FEW_POINTS ? 8 : 4, d: [...spots].join("") });
+  };
   const drawing = svg(
     "svg",
     { class: "plane", viewBox: `${-HALF} ${-HALF} ${2 * HALF} ${2 * HALF}`, role: "img", "aria-label": caption },

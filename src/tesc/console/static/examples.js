@@ -17,7 +17,12 @@ export const EXAMPLES = {
   ],
   qa: [
     {
-      name: "Lost wrench",
+      name: "The milk",
+      text: "Mary picked up the milk. John went to the kitchen. Mary travelled to the garden. John grabbed the apple. Sandra moved to the office.",
+      question: "Where is the milk?",
+    },
+    {
+      name: "New names",
       text: "Priya picked up the wrench. Omar went to the kitchen. Priya walked to the server room. Omar grabbed the apple. Mei moved to the garden.",
       question: "Where is the wrench?",
     },

@@ -3,7 +3,8 @@
 
 import { count, hint, html, scrollable, show, svg } from "./dom.js";
 
-const FIRST_EDGES = 24;
+const FIRST_EDGES = 12;
+const SHARED_ROWS = 5;
 const MORE_EDGES = 500;
 let resizing;
 
@@ -11,8 +12,7 @@ export const phrase = (triplet) => `(${triplet.subject}, ${triplet.relation}, ${
 
 export function showGraph(parent, triplets, most = FIRST_EDGES) {
   const kept = triplets.filter((triplet) => triplet.kept);
-  const chosen = new Set([...kept, ...triplets.filter((triplet) => !triplet.kept)].slice(0, most));
-  const edges = triplets.filter((triplet) => chosen.has(triplet));
+  const edges = nearestToKept(triplets, most);
   const hidden = triplets.length - edges.length;
   const more = hidden > 0 && html("button", { type: "button" }, `Show ${Math.min(hidden, MORE_EDGES)} more`);
   if (more) {
@@ -23,10 +23,19 @@ export function showGraph(parent, triplets, most = FIRST_EDGES) {
   }
   show(
     parent,
-    html("div", scrollable("Triplet graph", "graph-frame"), draw(edges)),
+    html("div", scrollable("Triplet graph", `graph-frame ${most > FIRST_EDGES ? "long" : ""}`), draw(edges)),
     hint(`${kept.length} of ${count(triplets.length, "triplet")} kept (solid lines).${hidden ? ` ${hidden} not shown.` : ""}`),
     more,
   );
+}
+
+/** At most so many triplets, in text order: the kept ones, then their neighbours. */
+function nearestToKept(triplets, most) {
+  const distances = triplets.map((triplet) => (triplet.kept ? 0 : triplets.length));
+  for (let n = 1; n < triplets.length; n++) distances[n] = Math.min(distances[n], distances[n - 1] + 1);
+  for (let n = triplets.length - 2; n >= 0; n--) distances[n] = Math.min(distances[n], distances[n + 1] + 1);
+  const chosen = new Set([...triplets.keys()].sort((a, b) => distances[a] - distances[b]).slice(0, most));
+  return triplets.filter((_, n) => chosen.has(n));
 }
 
 function draw(edges) {
@@ -55,12 +64,20 @@ function draw(edges) {
   return graph;
 }
 
-/** Each edge's node on one side, or nothing for an empty field. Edges that name the same entity share a node. */
+/** Each edge's node on one side, or nothing for an empty field. Nearby edges that name one entity share a node. */
 function nodes(edges, side) {
-  const rowsByName = Map.groupBy(edges.keys(), (row) => edges[row][side].toLowerCase().replace(/^(the|an?) /, ""));
-  rowsByName.delete("");
+  const groups = [], latest = new Map();
+  edges.forEach((triplet, row) => {
+    const name = triplet[side].toLowerCase().replace(/^(the|an?) /, "");
+    if (!name) return;
+    if (!latest.has(name) || row - latest.get(name)[0] > SHARED_ROWS) {
+      groups.push([]); // a line to a node far away could not be followed
+      latest.set(name, groups.at(-1));
+    }
+    latest.get(name).push(row);
+  });
   const found = edges.map(() => null);
-  for (const rows of rowsByName.values()) {
+  for (const rows of groups) {
     const keptRows = rows.filter((row) => edges[row].kept);
     const home = keptRows[0] ?? rows[0];
     const kind = `node ${side} ${keptRows.length ? "kept" : "dropped"}`;

@@ -12,6 +12,8 @@ export function showJourney(message, result) {
   if (triplets !== shownTriplets) { // moving the slider must not reset a graph that is being read
     shownTriplets = triplets;
     show(byId("marked"), html("p", scrollable("Text with the kept words marked", "passage"), marked(message.text, result.triplets)));
+    const passage = byId("marked").firstChild;
+    passage.scrollTop = (passage.querySelector("mark")?.offsetTop ?? 0) - passage.clientHeight / 2;
     showGraph(byId("graph"), result.triplets);
   }
   showConstellation(byId("constellation"), result, message.max_rounds);
@@ -39,9 +41,8 @@ export function baselineOutcome(message, rebuilt) {
     figures({
       Answer: rebuilt.answer ?? "none",
       Symbols: rebuilt.symbols.toLocaleString("en"),
-      Text: intact ? "intact" : "garbled",
     }),
-    html("p", scrollable("The text as it arrived", "passage garbled"), html("b", {}, "Arrived: "), text),
+    html("p", scrollable("The text as it arrived", "passage garbled"), html("b", {}, `Arrived ${intact ? "intact" : "garbled"}: `), text),
   ];
 }
 
