@@ -4,7 +4,7 @@
 import { count, hint, html, scrollable, show, svg } from "./dom.js";
 
 const FIRST_EDGES = 12;
-const SHARED_ROWS = 5;
+const sharedRows = () => (matchMedia("(max-width: 40rem)").matches ? 1 : 5);
 const MORE_EDGES = 500;
 let resizing;
 
@@ -66,11 +66,11 @@ function draw(edges) {
 
 /** Each edge's node on one side, or nothing for an empty field. Nearby edges that name one entity share a node. */
 function nodes(edges, side) {
-  const groups = [], latest = new Map();
+  const groups = [], latest = new Map(), reach = sharedRows();
   edges.forEach((triplet, row) => {
     const name = triplet[side].toLowerCase().replace(/^(the|an?) /, "");
     if (!name) return;
-    if (!latest.has(name) || row - latest.get(name)[0] > SHARED_ROWS) {
+    if (!latest.has(name) || row - latest.get(name)[0] > reach) {
       groups.push([]); // a line to a node far away could not be followed
       latest.set(name, groups.at(-1));
     }
