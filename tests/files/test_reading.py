@@ -75,12 +75,19 @@ def test_a_label_that_is_also_a_column_name_does_not_become_the_header(save):
     [
         ["Great review, loved it", "Thin, but fun", "Dull, long"],
         ['"Jaws" is fine', '"unclosed', "It cost 1,000 dollars"],
+        ["Story, cast and music all shine.", "Thin, but fun"],
+        ["Story, sadly thin", "Dull"],
         ["A fine story", "Reviews", "[sic] bad"],
         ["NOTE:see below", "Good film", "Bad film"],
     ],
 )
 def test_prose_stays_prose(save, lines):
     assert outcome(save("\n".join(lines), "notes.txt")) == lines
+
+
+@pytest.mark.parametrize("top", ["id, text\n", "Film reviews,Spring\n\nid,text\n", "Reviews\nid,Raw comment\n"])
+def test_a_header_with_only_a_text_column(save, top):
+    assert outcome(save(top + "1,Good\n2,Bad\n")) == ["Good", "Bad"]
 
 
 def test_one_column_keeps_its_commas(save):
@@ -122,6 +129,7 @@ def test_bad_rows_have_their_line_numbers(save):
         (b"review,body\na,b\n", {}, "any of the columns"),
         (b"id,text\n1,b\n", {"text_column": "words"}, "names no column"),
         (b"Good film,1\nBad film,0\n", {}, "--no-header"),
+        (b"Great story,1\nBad film,0\n", {}, "--no-header"),
         (b'[{"text": "Good"}]', {"input_format": "jsonl"}, "JSON Lines"),
     ],
 )

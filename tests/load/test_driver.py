@@ -2,6 +2,7 @@ import asyncio
 import json
 import math
 import selectors
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -53,7 +54,9 @@ def drive(plan, service_s=0.01, reply=lambda request: Answered("positive", 4, "n
             await asyncio.sleep(service_s)
         return list(map(reply, requests))
 
-    driver = Driver(plan, call, Request("sentiment", "text", channel=ChannelSettings(seed=1)), CASES, is_right)
+    driver = Driver(
+        plan, call, Request("sentiment", "text", channel=ChannelSettings(seed=1)), CASES, partial(is_right, "classify")
+    )
     with asyncio.Runner(loop_factory=SimulatedLoop) as runner:
         runner.run(driver.run())
     return {snr_db: tally.to_dict() for snr_db, tally in driver.tallies.items()}, seen

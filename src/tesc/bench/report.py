@@ -19,6 +19,7 @@ class Report:
     text: str
     tables: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: {"Goals": []})
     notes: list[str] = field(default_factory=list)
+    part_s: dict[str, int] = field(default_factory=dict)
     busy_elsewhere: float = 0.0
 
     def add(self, title: str, row: dict[str, Any]) -> None:
@@ -36,7 +37,7 @@ class Report:
 
     def markdown(self) -> Iterator[str]:
         yield f"Machine: {machine()}. Other processes used {self.busy_elsewhere:.0%} of its CPU during the run."
-        yield f"Sentences: {self.text}."
+        yield f"Sentences: {self.text}. Parts: {', '.join(f'{name} {s} s' for name, s in self.part_s.items())}."
         yield from self.notes
         for title, rows in self.tables.items():
             if rows:

@@ -35,12 +35,14 @@ def run_bench(names: Sequence[str], tasks: Sequence[str], data: Path | None, sca
     extractor = Extractor()
     with tempfile.TemporaryDirectory(prefix="tesc-bench-") as folder, interfaces.remote(Path(folder)) as remote:
         bench = parts.Bench(Link(extractor=extractor), extractor, remote, Texts(sentences), report, Path(folder), scale)
-        start, others = time.perf_counter(), _busy_s() - remote.cpu_s()
+        others = _busy_s() - remote.cpu_s()
         for name in (progress := tqdm(todo, unit="part", leave=False, disable=None)):
             progress.set_description(name)
+            began = time.perf_counter()
             getattr(parts, name)(bench, todo[name])
+            report.part_s[name] = round(time.perf_counter() - began)
         others = _busy_s() - remote.cpu_s() - others
-        report.busy_elsewhere = max(0.0, others / (time.perf_counter() - start) / (os.cpu_count() or 1))
+        report.busy_elsewhere = max(0.0, others / max(1, sum(report.part_s.values())) / (os.cpu_count() or 1))
     return report
 
 

@@ -42,9 +42,9 @@ class Texts:
         return [Message(" ".join(part.text for part in self.short(kind, parts))) for _ in range(count)]
 
     def novel(self, count: int) -> list[Message]:
-        """Short messages, each with three words that nobody has seen before."""
-        fresh = ("".join(self._rng.choices(string.ascii_lowercase, k=9)) for _ in range(3 * count))
-        return [Message(f"{next(fresh)} {next(fresh)} is {next(fresh)}") for _ in range(count)]
+        """Short messages, each of two words that nobody has seen before."""
+        fresh = ("".join(self._rng.choices(string.ascii_lowercase, k=9)) for _ in range(2 * count))
+        return [Message(f"{next(fresh)} {next(fresh)}") for _ in range(count)]
 
     def _new(self, make: Callable[[int], Message]) -> Message:
         for attempt in range(_TRIES):

@@ -7,6 +7,7 @@ import re
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tesc.cli import options
@@ -77,7 +78,7 @@ async def _test(args: argparse.Namespace) -> list[report.Point]:
         text, question = cases[0].message
         [first] = unwrap(await call([replace(template, text=text, question=question)]))
     async with calls(target, args.timeout) as call:
-        driver = Driver(plan, call, template, cases, is_right)
+        driver = Driver(plan, call, template, cases, partial(is_right, manifest.kind))
         cpu_s, wall_s = time.process_time(), time.perf_counter()
         test = asyncio.create_task(driver.run())
         with tqdm(total=1.0, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", leave=False, disable=None) as bar:

@@ -23,6 +23,7 @@ _USUAL = {
 def usual_columns(names: Sequence[str], role: str, *, exact: bool = False) -> list[int]:
     """The positions of the best candidates for a role: 'Reviews', or failing that (unless `exact`) 'Raw review'."""
     words = [_words(name) for name in names]
+    exact = exact or any(name.strip().isdecimal() for name in names)  # 'Great story,1' is data
     for group in _USUAL[role]:
         usual = {form for name in group.split() for form in (name, name + "s")}
         for longest in (1,) if exact else (1, 3):
@@ -85,7 +86,10 @@ def _only(candidates: list[int], names: Sequence[str], role: str) -> int:
     remedy = f"Give its name or number with --{role}-column"
     if candidates:
         raise BadInput(f"The {role} could be in any of the columns {_listed(names, candidates)}. {remedy}.")
-    raise BadInput(f"Found no {role} column among {_listed(names)}. {remedy}, and add --no-header if those are data.")
+    raise BadInput(
+        f"Found no {role} column among {_listed(names)}. {remedy}. If those are data, add --no-header; "
+        "if each line is one message, use --input-format text."
+    )
 
 
 def _listed(names: Sequence[str], positions: Sequence[int] | None = None) -> str:

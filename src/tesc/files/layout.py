@@ -50,25 +50,34 @@ def find_layout(head: Sequence[Line], suffix: str, options: TableOptions) -> Lay
 
 def _by_names(tables: dict[str, list[Record]], options: TableOptions, is_table: bool) -> Layout | None:
     """The row that names the most roles, provided that what stands above it can be a title."""
-    best, best_score = None, (0, 0)
-    is_grid = any(_is_grid(rows, delimiter) for delimiter, rows in tables.items())
+    best, best_score = None, (0, 0, 0)
+    any_grid = any(_is_grid(rows, delimiter) for delimiter, rows in tables.items())
     for delimiter, rows in tables.items():
-        widest_above = 0
         for position, row in enumerate(rows):
             filled = _filled(row)
-            # In what may be prose, a line that merely ends in 'review' is no header.
-            exact = filled == 1 or not (is_table or separators(delimiter.join(row.cells), delimiter))
+            is_cut = _is_cut(row, delimiter)
+            exact = filled == 1 or not (is_table or is_cut)  # prose may well end in 'review'
             roles = {i for role in ("text", "question", "label") for i in _columns(row, role, options, exact)[:1]}
-            if filled == 1:  # a lone 'Reviews' is a title if a table follows
-                fits = (position == 0 or (is_table and position < 4)) and not is_grid
+            if len(roles) > 1:
+                fits = True
+            elif not _columns(row, "text", options, exact):
+                fits = False
+            elif filled == 1:  # a lone 'Reviews' is a title if a table follows
+                fits = position < (4 if is_table else 1) and not any_grid
+            elif not is_cut:  # 'id, text' is a header, and 'Story, cast and music all shine' is not
+                is_brief = all(re.fullmatch(r"\s*[\w#]*( \w+)?\s*", cell) for cell in row.cells)
+                fits = position == 0 and is_brief and (is_table or all(len(r.cells) == len(row.cells) for r in rows))
             else:
-                after_gap = position > 0 and row.line > rows[position - 1].line + 1 and position < 10
-                fits = len(roles) > 1 or position == 0 or (not exact and (filled > widest_above or after_gap))
-            has_text = _columns(row, "text", options, exact) or len(roles) > 1
-            if fits and has_text and (len(roles), filled) > best_score:
-                best, best_score = Layout("delimited", delimiter, len(row.cells), row), (len(roles), filled)
-            widest_above = max(widest_above, filled)
+                fits = _could_follow_title(row, rows[:position])
+            score = len(roles), filled, len(_columns(row, "text", options, exact=True)[:1])
+            if fits and score > best_score:
+                best, best_score = Layout("delimited", delimiter, len(row.cells), row), score
     return best
+
+
+def _could_follow_title(row: Record, above: Sequence[Record]) -> bool:
+    """Whether the rows above are all narrower, or few and set off by an empty line."""
+    return all(_filled(other) < _filled(row) for other in above) or (len(above) < 10 and row.line > above[-1].line + 1)
 
 
 def _by_shape(tables: dict[str, list[Record]], options: TableOptions, is_table: bool) -> Layout | None:

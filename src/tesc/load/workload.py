@@ -10,6 +10,8 @@ from tesc.files.examples import same_label
 from tesc.load.made_up import made_up
 from tesc_shared.errors import BadInput
 from tesc_shared.kb import KnowledgeBase, Manifest
+from tesc_shared.tasks.qa import data as qa
+from tesc_shared.tasks.reading import data as reading
 
 _GENERATED = 5_000
 
@@ -20,8 +22,12 @@ def manifest_of(task: str) -> Manifest:
     return kb.open(task).manifest if task in kb.tasks() else Manifest(task, "classify", {})
 
 
-def is_right(answer: str | None, case: Case) -> bool:
-    """No answer is a wrong one."""
+def is_right(kind: str, answer: str | None, case: Case) -> bool:
+    """Exact match, as the task's kind counts it. No answer is a wrong one."""
+    if kind == "reading":
+        return bool(reading.score(answer, case.answers)[0])
+    if kind == "qa":
+        return any(qa.is_right(answer, expected) for expected in case.answers)
     return answer is not None and any(same_label(answer, expected) for expected in case.answers)
 
 
