@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -79,9 +78,8 @@ def run(args: argparse.Namespace) -> None:
     if args.plot and (args.plot.suffix.lower() not in _PLOT_SUFFIXES or not args.plot.parent.is_dir()):
         raise BadInput(f"--plot needs a file in an existing folder, ending in {', '.join(_PLOT_SUFFIXES)}.")
 
-    from tqdm import tqdm
-
     from tesc.evaluation import output
+    from tesc.evaluation.progress import Progress, rare_collections
     from tesc.evaluation.registry import scheme_classes
     from tesc.evaluation.setup import Setup, evaluation_link
     from tesc.evaluation.sources import load_cases
@@ -96,28 +94,24 @@ def run(args: argparse.Namespace) -> None:
     schemes = {name: scheme_class(setup) for name, scheme_class in classes.items()}
     sweep = Sweep(cases, Plan(args.seeds, args.rows, args.seed or 0))
     points: list[dict[str, Any]] = []
-    total = sweep.rows.size * len(schemes) * len(channels)
-    with tqdm(
-        total=total, unit="msg", unit_scale=True, leave=False, mininterval=0.2 if sys.stderr.isatty() else 10
-    ) as bar:
-        sweep.progress = bar.update
+    progress = Progress(sweep.rows.size * len(schemes) * len(channels))
+    sweep.progress = progress.advance
 
-        def measured() -> Iterator[dict[str, Any]]:
-            for name, scheme in schemes.items():
-                for channel in channels:
-                    bar.set_description(f"{name} at {channel.snr_db:g} dB", refresh=False)
-                    figures = sweep.measure(scheme, channel, groups=args.by_group)
-                    points.append({"task": args.task, "scheme": name, **figures})
-                    yield points[-1]
+    def measured() -> Iterator[dict[str, Any]]:
+        for name, scheme in schemes.items():
+            for channel in channels:
+                progress.begin(f"{name} at {channel.snr_db:g} dB")
+                figures = sweep.measure(scheme, channel, groups=args.by_group)
+                points.append({"task": args.task, "scheme": name, **figures})
+                yield points[-1]
 
-        if args.json or args.csv:
-            lines = (output.json_lines if args.json else output.csv_lines)(measured())
-        else:
-            lines = output.table_lines(measured(), list(schemes))
+    if args.json or args.csv:
+        lines = (output.json_lines if args.json else output.csv_lines)(measured())
+    else:
+        lines = output.table_lines(measured(), list(schemes))
+    with progress.bar, rare_collections():
         for line in lines:
-            if sys.stderr.isatty():
-                bar.clear()
-            print(line, flush=True)
+            progress.print(line)
     if args.plot:
         from tesc.evaluation.plots import plot_sweep
 

@@ -15,6 +15,7 @@ CHANNEL_TITLES = {"awgn": "AWGN", "rayleigh": "Rayleigh", "rician": "Rician", "t
 
 STYLES: dict[str, dict[str, Any]] = {  # Okabe and Ito's colours, which stay apart for colour-blind readers
     "tesc": {"color": "#D55E00", "marker": "o", "linewidth": 2.4, "zorder": 5},
+    "coded": {"color": "#E69F00", "marker": "o", "linestyle": "--", "linewidth": 1.2},
     "error_free": {"color": "black", "linestyle": ":", "linewidth": 1.2},
     "deepjscc": {"color": "#0072B2", "marker": "s"},
     "deepsc": {"color": "#009E73", "marker": "^"},

@@ -27,6 +27,7 @@ TITLES = {
     "huffman_rs": "Huffman+RS",
     "ldpc": "Text + LDPC",
     "answer_only": "Answer only",
+    "coded": "TESC, coded mode",
 }
 
 

@@ -9,6 +9,7 @@ from tesc.files import TableOptions, read_examples
 from tesc_shared.errors import BadInput
 from tesc_shared.kb import Manifest
 from tesc_shared.tasks.qa import data as babi
+from tesc_shared.tasks.reading import data as squad
 
 _SST2 = {"train": "train.tsv", "validation": "dev.tsv", "test": "test.tsv"}
 _TREC = {"train": "train_5500.label", "test": "TREC_10.label"}
@@ -27,7 +28,7 @@ def load_cases(
         stories = babi.load(path or find_dataset("babi"), split, encoding)
         return [Case(Message(story.text, story.question), (story.answer,), str(story.task)) for story in stories]
     if manifest.kind == "reading" and (path is None or path.is_dir() or path.suffix.lower() == ".json"):
-        return _squad(path or data_dir(), split)
+        return _squad(manifest, path or data_dir(), split)
     if path is None or path.is_dir():
         path = _labelled_file(manifest.task, path, split)
     questions = manifest.kind in ("qa", "reading") or options.question_column is not None
@@ -50,5 +51,10 @@ def _labelled_file(task: str, folder: Path | None, split: str) -> Path:
     raise BadInput(f"There is no public {split} set for the task '{task}' here. Give a labelled file with --data.")
 
 
-def _squad(path: Path, split: str) -> list[Case]:
-    raise NotImplementedError
+def _squad(manifest: Manifest, path: Path, split: str) -> list[Case]:
+    """The test split is the articles that the bundle was not tuned on; the other splits are those it was."""
+    examples = squad.load(path)
+    unseen = {example.article for example in squad.held_out(examples, manifest)}
+    return [
+        Case(Message(e.text, e.question), e.answers) for e in examples if (e.article in unseen) == (split == "test")
+    ]

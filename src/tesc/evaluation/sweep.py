@@ -96,10 +96,14 @@ class Sweep:
         }
         if groups:
             by_group = positions_by_key([self.cases[row].group for row in self.rows.flat])
-            point["groups"] = {group: rounded(right.ravel()[at].mean()) for group, at in by_group.items()}
-        return {name: rounded(value) for name, value in point.items()}
+            point["groups"] = {group: right.ravel()[at].mean() for group, at in by_group.items()}
+        return rounded(point)
 
 
 def rounded(value: Any) -> Any:
-    """A float at the precision that results are kept in; anything else as it is."""
+    """A value with its floats, at any depth, at the precision that results are kept in."""
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(rounded, value))
     return round(float(value), 5) if isinstance(value, float) else value

@@ -11,7 +11,7 @@ from tesc_shared.messages import ChannelSettings, Result
 from tesc_transmitter.exchange import Exchange
 from tesc_transmitter.stage import Outgoing
 
-_FAILED = Outcome(None, 0.0, 0, 0)
+FAILED = Outcome(None, 0.0, 0, 0)
 
 
 class Tesc(Contender):
@@ -40,7 +40,7 @@ class Tesc(Contender):
         outgoing = self.prepare(messages, channel)
         results = self.setup.link.complete(Exchange(outgoing, list(map(str, range(len(messages)))), channel, seeds))
         return [
-            _FAILED
+            FAILED
             if isinstance(r, TescError) or isinstance(sent, TescError)
             else Outcome(r.answer, r.confidence, r.symbols, r.rounds, sent.code_size, _exact(r))
             for sent, r in zip(outgoing, results, strict=True)

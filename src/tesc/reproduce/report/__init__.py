@@ -1,0 +1,1 @@
+"""The results page and its plots, made from the JSON files alone."""
