@@ -115,3 +115,9 @@ def test_a_scheme_cannot_send_more_energy_than_the_others(setups):
 
     with pytest.raises(BadInput, match="energy of 2"):
         Loud(setups["sentiment"]).send([Message("Good.")], ChannelSettings(), row_seeds(0, [0]))
+
+
+def test_a_garbled_story_gets_a_guess_that_fits_its_question(setups):
+    scheme = scheme_class("huffman_rs")(setups["qa"])
+    (outcome,) = scheme.send([Message("xq zzt wvv.", "Is John in the garden?")], ChannelSettings("awgn", 30), [0])
+    assert outcome.answer in ("yes", "no")

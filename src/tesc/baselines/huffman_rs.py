@@ -42,8 +42,8 @@ class HuffmanRsCode:
 
     def __init__(self, task: str) -> None:
         """A task without a character table of its own gets that of the English reviews."""
-        bundle = find_baseline("huffman_rs", task) or open_baseline("huffman_rs", "sentiment")
-        weights = {value: count + 1.0 for value, count in enumerate(bundle.config["counts"])}
+        self.bundle = find_baseline("huffman_rs", task) or open_baseline("huffman_rs", "sentiment")
+        weights = {value: count + 1.0 for value, count in enumerate(self.bundle.config["counts"])}
         for capital in range(ord("A"), ord("Z") + 1):
             weights[capital] = max(weights[capital], _CAPITALS * weights[capital + 32])
         self._code = huffman_code(weights)
@@ -93,6 +93,7 @@ class HuffmanRs(RebuildingScheme):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.code = HuffmanRsCode(setup.task.name)
+        self.bundle = self.code.bundle
 
     def encode(self, messages: Sequence[Message], rate: int) -> list[Codeword]:
         return list(map(self.code.encode, messages))

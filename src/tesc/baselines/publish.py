@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tesc.baselines.huffman_rs import count_bytes
-from tesc.baselines.rebuilding import parts
+from tesc.baselines.rebuilding import commonest_answers, parts
 from tesc.baselines.training import Trained
 from tesc.evaluation.cases import Case
 from tesc_shared.kb import Bundle, KnowledgeBase, Manifest
@@ -21,9 +21,14 @@ _DESIGNS = {
 
 
 def character_table(cases: Sequence[Case]) -> Trained:
-    """All that Huffman+RS learns."""
+    """What Huffman+RS's source code is built from."""
     counts = count_bytes(part for case in cases for part in parts(case.message))
     return Trained({"counts": counts}, {"examples": len(cases)}, {}, {})
+
+
+def with_guesses(trained: Trained, cases: Sequence[Case]) -> Trained:
+    """Add what a scheme that rebuilds text falls back on when the qa model declines."""
+    return trained._replace(config=trained.config | {"guesses": commonest_answers(cases)})
 
 
 def publish(folder: Path, scheme: str, task: str, trained: Trained, data: str) -> Bundle:

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
     if (args.steps is not None and args.steps < 1) or not args.minutes > 0 or not 0 <= args.seed < 2**32:
         raise BadInput("--steps and --minutes must be above 0, and --seed from 0 to 4,294,967,295.")
 
-    from tesc.baselines.publish import PUBLIC_SETS, character_table, publish
+    from tesc.baselines.publish import PUBLIC_SETS, character_table, publish, with_guesses
     from tesc.baselines.store import own_folder
     from tesc.baselines.training import Schedule, fit
     from tesc.evaluation.cases import spread
@@ -55,6 +55,8 @@ def run(args: argparse.Namespace) -> None:
         run_id = hashlib.sha256(json.dumps([args.scheme, args.steps, args.minutes, args.seed, train]).encode())
         checkpoint = cache_dir() / "checkpoints" / f"baseline-{run_id.hexdigest()[:16]}.pt"
         trained = fit(args.scheme, train, validation, Schedule(args.steps, args.minutes, args.seed, checkpoint))
+    if manifest.kind == "qa" and args.scheme != "deepjscc":
+        trained = with_guesses(trained, train)
     data = PUBLIC_SETS[args.task] if public else "The user's own data"
     bundle = publish(args.out or own_folder(), args.scheme, args.task, trained, data)
     if checkpoint:

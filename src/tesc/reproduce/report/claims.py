@@ -12,16 +12,12 @@ from tesc.reproduce.report.results import PAPER_RIVALS, TASK_TITLES, NotMeasured
 Verdict = tuple[str, bool]
 
 _LEAD_UP_TO_DB = 10
-_WORTH_A_NOTE = 0.02
 
 
 def _gain(results: Results, task: str, rival: str, channel: str, claimed: float) -> Verdict:
-    ours, theirs = results.point(task, "tesc", channel, 5)["accuracy"], results.point(task, rival, channel, 5)
-    gain = ratio(ours, theirs["accuracy"]) - 1
-    text = f"{100 * gain:+.1f}% ({percent(ours)} against {percent(theirs['accuracy'])})"
-    if (declined := 1 - theirs["answered"]) > _WORTH_A_NOTE:
-        text += f"; the task's model declines {percent(declined, 0)}% of {TITLES[rival]}'s texts, which count as wrong"
-    return text, gain >= claimed
+    ours, theirs = (results.point(task, scheme, channel, 5)["accuracy"] for scheme in ("tesc", rival))
+    gain = ratio(ours, theirs) - 1
+    return f"{100 * gain:+.1f}% ({percent(ours)} against {percent(theirs)})", gain >= claimed
 
 
 def _symbols(results: Results) -> Verdict:

@@ -93,19 +93,19 @@ def graph(results: Results) -> Figure:
         for subject in dict.fromkeys(triplet["subject"] for triplet in triplets):
             rows = [row for row, triplet in enumerate(triplets) if triplet["subject"] == subject]
             height = sum(rows) / len(rows)
-            _node(axes, 0, height, subject, colour if colour in (colours[row] for row in rows) else _DROPPED)
+            _label(axes, 0, height, subject, colour if colour in (colours[row] for row in rows) else _DROPPED)
             for row in rows:
                 arrow = {"arrowstyle": "->", "color": colours[row], "shrinkA": 0, "shrinkB": 0}
                 axes.annotate("", (0.78, row), (0.2, height), arrowprops=arrow)
-                middle = (row + height) / 2 - 0.1
-                axes.text(0.49, middle, triplets[row]["relation"], color=colours[row], ha="center", fontsize=9)
-                _node(axes, 1, row, triplets[row]["object"], colours[row])
+                middle = (row + height) / 2
+                _label(axes, 0.49, middle, triplets[row]["relation"], colours[row], "white")
+                _label(axes, 1, row, triplets[row]["object"], colours[row])
         axes.set(title=title, xlim=(-0.3, 1.3), ylim=(len(triplets) - 0.5, -0.7), xticks=[], yticks=[])
     return figure
 
 
-def _node(axes: Axes, x: float, y: float, text: str, colour: str) -> None:
-    box = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": colour}
+def _label(axes: Axes, x: float, y: float, text: str, colour: str, edge: str | None = None) -> None:
+    box = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": edge or colour}
     axes.text(x, y, textwrap.fill(text or "–", 16), color=colour, ha="center", va="center", fontsize=9, bbox=box)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tesc.evaluation.plots import save
 from tesc.evaluation.registry import TITLES
+from tesc.evaluation.sweep import Plan
 from tesc.reproduce.report import beyond, paper, questions
 from tesc.reproduce.report.claims import claims
 from tesc.reproduce.report.figures import FIGURES
@@ -81,6 +82,8 @@ _SECTIONS: dict[str, Callable[[Results], str]] = {
 def page(results: Results) -> str:
     """The whole page. A section whose parts are missing says which."""
     blocks = [_INTRODUCTION]
+    if any(part["points"][0]["seeds"] < Plan().seeds for part in results.values() if "points" in part):
+        blocks.append("**This is a quick run on a few messages. It shows that everything works, and nothing more.**")
     for title, section in _SECTIONS.items():
         try:
             blocks += [f"## {title}", section(results)]
