@@ -49,7 +49,7 @@ def mirror(tmp_path, monkeypatch):
             files = CONTENTS[archive.name]
             pack(folder / archive.name, files | UNWANTED)
             digest = content_digest({PurePosixPath(path).name: data for path, data in files.items()})
-            archives.append(archive._replace(url=f"{url}/{archive.name}", count=len(files), digest=digest))
+            archives.append(archive._replace(url=f"{url}/{archive.name}", file_count=len(files), digest=digest))
         monkeypatch.setitem(DATASETS, name, dataset._replace(archives=tuple(archives)))
     monkeypatch.setenv("TESC_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")

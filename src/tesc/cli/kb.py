@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -49,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
         kb.remove(args.task)
         print(f"Removed {args.task}." + " The shipped bundle serves again." * (args.task in kb.tasks()))
     elif args.shipped:
+        if not (args.kb or os.environ.get("TESC_KB")):  # copies among the user's own would hide later releases
+            raise BadInput("The shipped bundles are already on offer. To copy them to a folder, set TESC_KB or --kb.")
         _add_shipped(kb, args.sources)
     elif args.sources:
         for bundle in [_bundle_in(Path(source)) for source in args.sources]:

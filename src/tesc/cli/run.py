@@ -30,20 +30,25 @@ def run(args: argparse.Namespace) -> int:
 
     if args.question and args.question_column:
         raise BadInput("Give either --question, for all rows, or --question-column.")
-    template = options.request(args, "It works.")
+    template = options.request(args, "Mary went to the garden.")
     link = Link()
     questions = link.task(args.task).needs_question and not args.question
     sent = bad = 0
     with open_table(args.file, table_options(args), questions=questions) as table:
         delimiter = output_delimiter(args.output, table, as_json=args.json)
         # Settings that would fail every row do so once, here, before an earlier output is overwritten.
-        unwrap(link.send_requests([replace(template, question="Why?") if questions else template]))
+        unwrap(link.send_requests([replace(template, question="Where is Mary?") if questions else template]))
         bom = table.has_bom and args.output is not None and delimiter is not None  # Excel needs it back
-        with open_output(args.output, table, bom=bom) as stream, tqdm(unit=" rows", disable=None) as progress:
+        pause_s = 0.2 if sys.stderr.isatty() else 10  # a log needs fewer lines than a terminal
+        with (
+            open_output(args.output, table, bom=bom) as stream,
+            tqdm(unit=" rows", delay=pause_s, mininterval=pause_s, leave=False) as progress,
+        ):
             writer = ResultWriter(stream, delimiter, table, CSV_COLUMNS if delimiter else JSON_COLUMNS)
             stream.flush()
             for batch in send_rows(link, table, template):
-                progress.clear()
+                if sys.stderr.isatty():
+                    progress.clear()
                 for row, outcome in batch:
                     writer.write(row.cells, result_cells(row, outcome))
                     if isinstance(outcome, TescError):
@@ -51,6 +56,8 @@ def run(args: argparse.Namespace) -> int:
                         print(f"line {row.line}: {outcome}", file=sys.stderr)
                 stream.flush()
                 sent += len(batch)
+                if share := table.share_read():
+                    progress.total = round(sent / share)
                 progress.update(len(batch))
     print(f"{sent - bad:,} of {sent:,} rows sent.", file=sys.stderr)
     return 1 if bad else 0

@@ -11,7 +11,7 @@ class Archive(NamedTuple):
     url: str
     members: str
     folder: str
-    count: int
+    file_count: int
     digest: str
 
     @property

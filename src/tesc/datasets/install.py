@@ -48,8 +48,8 @@ def install(name: str, root: Path, source: str | None = None) -> None:
 
 def _check(archive: Archive, files: dict[str, bytes]) -> None:
     remedy = f"Nothing was changed. Get it again from {archive.url}."
-    if len(files) != archive.count:
-        raise BadInput(f"Only {len(files)} of the {archive.count} files of {archive.name} were found. {remedy}")
+    if len(files) != archive.file_count:
+        raise BadInput(f"Only {len(files)} of the {archive.file_count} files of {archive.name} were found. {remedy}")
     if content_digest(files) != archive.digest:
         raise BadInput(f"The files of {archive.name} do not match the published set's checksum. {remedy}")
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -60,6 +61,11 @@ class Table:
             return self._delimited_rows()
         parse = {"jsonl": self._json_row, "trec": self._trec_row, "text": self._text_row}[self.layout.format]
         return (parse(line) for line in self._lines if line.text.strip())
+
+    def share_read(self) -> float | None:
+        """Roughly how much of the file has been read, from 0 to 1; None for a pipe."""
+        size = os.fstat(self.stream.fileno()).st_size
+        return min(1.0, self.stream.buffer.tell() / size) if size and self.stream.seekable() else None
 
     def _fixed_columns(self) -> list[str]:
         if self.layout.header:
