@@ -27,9 +27,8 @@ async def build(settings: Settings) -> Service:
     servicer = Servicer(settings, KnowledgeBase(), store, metrics)
     app = make_app("receiver", "What the receiver made of each message.", settings, metrics, servicer.check)
     add_routes(app, store)
-    if settings.retention_days:
-        app.state.expiry = asyncio.create_task(expire(store, settings.retention_days * _DAY_S))
-    return Service(app, partial(add_ReceiverServicer_to_server, servicer))
+    expiry = partial(expire, store, settings.retention_days * _DAY_S) if settings.retention_days else None
+    return Service(app, partial(add_ReceiverServicer_to_server, servicer), expiry)
 
 
 async def expire(store: Store, retention_s: float) -> None:

@@ -59,7 +59,7 @@ class Services:
 
     @property
     def pids(self) -> dict[str, int]:
-        """Each service's process id."""
+        """Each service's process id. The transmitter also has a child, which does its parsing and encoding."""
         return {name: process.pid for name, process in self.processes.items()}
 
     def client(self) -> Client:

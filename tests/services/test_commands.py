@@ -23,6 +23,7 @@ def up(spawn, toy_kb, tmp_path, eventually):
     eventually(lambda: "TESC is up" in process.log.read_text() or process.poll() is not None)
     children = {child.cmdline()[-2]: child for child in psutil.Process(process.pid).children()}
     assert len(children) == 3, process.log.read_text()
+    [children["worker"]] = children["transmitter"].children()
     return process, port, children
 
 
@@ -47,11 +48,18 @@ def test_up_serves_on_its_five_ports_and_stops_cleanly(up, tmp_path):
     assert (tmp_path / "state" / "results.db").exists() and "Traceback" not in process.log.read_text()
 
 
-def test_up_says_which_child_died_and_stops_the_others(up):
+@pytest.mark.parametrize(
+    ("victim", "said"),
+    [
+        ("channel", r"The channel \(pid \d+\) was killed by SIGKILL"),
+        ("worker", "(?s)worker process died.*The transmitter .* exited"),
+    ],
+)
+def test_up_says_which_child_died_and_stops_the_others(victim, said, up):
     process, _, children = up
-    children["channel"].kill()
+    children[victim].kill()
     assert process.wait(60) == 1 and gone(children)
-    assert f"The channel (pid {children['channel'].pid}) was killed by SIGKILL" in process.log.read_text()
+    assert re.search(said, process.log.read_text())
 
 
 def test_up_leaves_no_orphans_when_it_is_killed(up, eventually):

@@ -214,6 +214,9 @@ def test_tesc_send_says_what_is_wrong_with_the_address(running, dead_address, ca
 
 
 def test_the_channel_loads_no_torch_and_the_receiver_no_parser(running):
-    loaded = {name: " ".join(m.path for m in psutil.Process(pid).memory_maps()) for name, pid in running.pids.items()}
-    assert "/spacy/" in loaded["transmitter"] and "/spacy/" not in loaded["receiver"] + loaded["channel"]
-    assert "/torch/" not in loaded["channel"]
+    def loaded(process):
+        return " ".join(mapping.path for mapping in process.memory_maps())
+
+    transmitter, channel, receiver = (psutil.Process(running.pids[name]) for name in SERVICES)
+    assert "/spacy/" in loaded(transmitter.children()[0]) and "/spacy/" not in loaded(receiver) + loaded(channel)
+    assert "/torch/" not in loaded(channel)

@@ -16,7 +16,7 @@ from tesc_shared.triplets import Decision
 from tesc_shared.wire import frames, logs, messages
 from tesc_shared.wire.errors import Misconfigured, Overloaded
 from tesc_shared.wire.metrics import Metrics
-from tesc_shared.wire.queues import BatchQueue
+from tesc_shared.wire.queues import BatchQueue, in_thread
 from tesc_transmitter.identity import identify
 
 texts, counts, shares = st.text(max_size=8), st.integers(0, 10**6), st.floats(0, 1)
@@ -109,7 +109,7 @@ def test_a_lone_item_starts_at_once_and_what_waits_is_batched_bounded_and_skippe
         return [-item for item in items]
 
     async def main():
-        queue = BatchQueue("test", work, Metrics(), batch_cost=3, limit=7)
+        queue = BatchQueue("test", in_thread(work), Metrics(), batch_cost=3, limit=7)
         futures = [queue.put(0)]
         await asyncio.to_thread(started.wait, 30)
         futures += [queue.put(item) for item in range(1, 6)]

@@ -8,13 +8,12 @@ from pydantic_core import to_json
 
 from tesc_shared.batching import unwrap
 from tesc_shared.errors import TescError
-from tesc_shared.tasks import Tasks
 from tesc_shared.wire import errors, rest
 from tesc_shared.wire.frames import read_each
 from tesc_shared.wire.messages import Submission, check_batch_size, check_key
 from tesc_transmitter import schemas
-from tesc_transmitter.catalogue import list_tasks
 from tesc_transmitter.pipeline import Pipeline
+from tesc_transmitter.worker_proxy import WorkerProxy
 
 _JSON = "application/json"
 _KEY = "Idempotency-Key"
@@ -25,7 +24,7 @@ _KEY_HEADER = {
 }
 
 
-def add_routes(app: FastAPI, pipeline: Pipeline, tasks: Tasks) -> None:
+def add_routes(app: FastAPI, pipeline: Pipeline, worker: WorkerProxy) -> None:
     """Replies are built by hand: checking them against their models would cost more than all the rest."""
 
     @app.post("/v1/messages", response_model=schemas.Result, tags=["link"], openapi_extra=_KEY_HEADER)
@@ -47,7 +46,7 @@ def add_routes(app: FastAPI, pipeline: Pipeline, tasks: Tasks) -> None:
     @app.get("/v1/tasks", response_model=schemas.TaskList, tags=["link"])
     async def get_tasks() -> dict[str, Any]:
         """The tasks that the knowledge base offers now."""
-        return {"tasks": await list_tasks(tasks)}
+        return {"tasks": await worker.tasks()}
 
     @app.get("/v1/results", tags=["link"])
     async def recent_results(limit: Annotated[int, Query(ge=1, le=100)] = 20) -> Response:

@@ -25,14 +25,14 @@ class Metrics:
         ProcessCollector(registry=r)
         self.batch_size = Histogram("tesc_batch_size", "Items per batch", ["queue"], registry=r, buckets=_SIZES)
         self.queue_depth = Gauge("tesc_queue_depth", "Unfinished work, in sentences", ["queue"], registry=r)
-        self._seconds = Histogram("tesc_stage_seconds", "Time per batch", ["stage"], registry=r, buckets=_SECONDS)
+        self.seconds = Histogram("tesc_stage_seconds", "Time per batch", ["stage"], registry=r, buckets=_SECONDS)
         self._messages = Counter("tesc_messages", "Messages by outcome: ok or an error code", ["outcome"], registry=r)
         self._symbols = Histogram("tesc_frame_symbols", "Complex symbols per frame", registry=r, buckets=_SYMBOLS)
         self._snr_db = Histogram("tesc_frame_snr_db", "Nominal SNR per frame", registry=r, buckets=_SNRS_DB)
 
     def timed(self, stage: str) -> AbstractContextManager[Any]:
         """Time one batch's pass through a stage."""
-        return self._seconds.labels(stage).time()
+        return self.seconds.labels(stage).time()
 
     def frame(self, header: Header, snr_db: float) -> None:
         """Count a frame that was sent, carried or received."""

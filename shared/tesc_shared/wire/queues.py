@@ -23,26 +23,25 @@ class _Entry(NamedTuple):
 
 
 class BatchQueue(Generic[Item, Out]):
-    """Runs `work` on batches in a thread of its own. All else happens on the event loop.
+    """Awaits `work` on one batch at a time. Use it on the event loop.
 
     Costs are in sentences or their like. A batch closes at `batch_cost`, and the queue is full while
-    `limit` is unfinished. `then`, given the items and what `work` made of them, finishes a batch on the
-    loop while the thread starts on the next.
+    `limit` is unfinished. `then`, given the items and what `work` made of them, finishes a batch while
+    `work` starts on the next.
     """
 
     def __init__(
         self,
         name: str,
-        work: Callable[[list[Item]], Sequence[Any]],
+        work: Callable[[list[Item]], Awaitable[Any]],
         metrics: Metrics,
         *,
         batch_cost: int,
         limit: int,
-        then: Callable[[list[Item], Sequence[Any]], Awaitable[Sequence[Out | TescError]]] | None = None,
+        then: Callable[[list[Item], Any], Awaitable[Sequence[Out | TescError]]] | None = None,
     ) -> None:
         self._name, self._work, self._then = name, work, then
         self._batch_cost, self._limit = batch_cost, limit
-        self._thread = ThreadPoolExecutor(1, name)
         self._waiting: deque[_Entry] = deque()
         self._finishing: set[asyncio.Future[Any]] = set()  # the loop holds tasks only weakly
         self._busy = False
@@ -88,7 +87,7 @@ class BatchQueue(Generic[Item, Out]):
         items = [entry.item for entry in batch]
         try:
             try:
-                outcomes = await loop.run_in_executor(self._thread, self._work, items)
+                outcomes = await self._work(items)
             finally:
                 loop.call_soon(self._start)
             if self._then:
@@ -119,6 +118,12 @@ class Lanes(Generic[Item, Out]):
         if (task, long) not in self._lanes:
             self._lanes[task, long] = self._make(task + " (long)" * long, long)
         return self._lanes[task, long]
+
+
+def in_thread(work: Callable[[Item], Out]) -> Callable[[Item], Awaitable[Out]]:
+    """Blocking work, given a thread of its own."""
+    thread = ThreadPoolExecutor(1)
+    return lambda items: asyncio.wrap_future(thread.submit(work, items))
 
 
 def default_task(kb: KnowledgeBase) -> str:

@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import signal
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -30,10 +30,14 @@ _OPTIONS = (
 
 
 class Service(NamedTuple):
-    """A service that has loaded its models. `register` adds its servicer to a gRPC server."""
+    """A service that has loaded its models. `register` adds its servicer to a gRPC server.
+
+    `background` runs beside the servers. If it raises, the service drains and ends with that error.
+    """
 
     app: FastAPI
     register: Callable[[grpc.aio.Server], None]
+    background: Callable[[], Coroutine[Any, Any, None]] | None = None
     max_call_bytes: int = MAX_FRAMES_BYTES
 
 
@@ -83,7 +87,9 @@ async def _run(name: str, service: Service, settings: Settings, credentials: Any
     gc.freeze()  # the models' millions of objects need not be searched for garbage again
     await rpc.start()
     serving = asyncio.create_task(http.serve([listener]))
-    serving.add_done_callback(lambda _: stop.set())
+    background = asyncio.create_task((service.background or asyncio.Event().wait)())
+    for task in (serving, background):
+        task.add_done_callback(lambda _: stop.set())
     logs.log.info("ready: REST on %s, gRPC on %s", join(settings.host, http_port), address)
     await stop.wait()
 
@@ -91,6 +97,8 @@ async def _run(name: str, service: Service, settings: Settings, credentials: Any
     await status.enter_graceful_shutdown()
     http.should_exit = True
     await asyncio.gather(rpc.stop(DRAIN_S), serving)
+    if background.done():
+        background.result()
 
 
 def _http_config(app: FastAPI, settings: Settings) -> uvicorn.Config:
