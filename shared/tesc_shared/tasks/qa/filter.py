@@ -1,28 +1,18 @@
 """The question-aware filter: drop duplicates, keep the triplets the question leads to, or decline."""
 
-import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from tesc_shared.filtering import redundant
 from tesc_shared.tasks.base import Passage, Selection
+from tesc_shared.tasks.qa import objections
 from tesc_shared.tasks.qa.facts import Fact, Grammar
-from tesc_shared.tasks.qa.relevance import MAX_FACTS, Relevance
+from tesc_shared.tasks.qa.relevance import Relevance
 from tesc_shared.tasks.qa.story import Story, read_story
-from tesc_shared.tasks.qa.vocabulary import MAX_OTHER_NAMES, Vocabulary, fits
+from tesc_shared.tasks.qa.vocabulary import Vocabulary, fits
 from tesc_shared.triplets import Decision, Triplet
 
 TRY_READING = "For other questions, and for ordinary prose, use the task 'reading'."
-
-_UNKNOWN_QUESTION = "The qa task was not trained on this kind of question."
-_UNMENTIONED = "The story never mentions what the question asks about."
-_INCOMPLETE = "The story lacks the facts that this question needs, or puts them in a way the qa task cannot read."
-_UNREADABLE = "A sentence that may change the answer is worded in a way the qa task cannot read."
-_TOO_MUCH = f"The answer rests on more than {MAX_FACTS} facts or {MAX_OTHER_NAMES} names, which is the qa task's limit."
-
-# A sentence outside the grammar may still move someone or something, unless it is denied, planned or just talk.
-_EVENTFUL = re.compile(r"\b(go|enter|exit|leave|get|receive|drop|give|carry|bring|to|in|up|down|out|away)\b")
-_UNEVENTFUL = re.compile(r"\b(not|will|attend|want|need|plan|hop|lik|lov)\b")
 
 
 class Finding(NamedTuple):
@@ -58,31 +48,21 @@ class QaFilter:
         """The second step alone."""
         story = read_story(triplets, question, self.grammar, skip)
         asked = story.question
-        if asked.pattern not in self.vocabulary.evidence:
-            return Finding(story, [], f"{_UNKNOWN_QUESTION} {TRY_READING}")
-        picked, complete = self.relevance.follow(story.facts, asked, self.vocabulary.evidence[asked.pattern])
+        usable = self.vocabulary.evidence.get(asked.pattern, [])
+        picked, complete = self.relevance.follow(story.facts, asked, usable)
         finding = Finding(story, picked, None)
-        objection = self._objection(finding, complete)
-        return finding._replace(note=f"{objection} {TRY_READING}") if objection else finding
-
-    def _objection(self, finding: Finding, complete: bool) -> str | None:
-        (asked, facts, _), picked, _ = finding
-        names = {key for position in picked for key in facts[position].keys}
-        if asked.keys and asked.keys[0] not in names:
-            subject = f" {asked.keys[0]} "
-            return _INCOMPLETE if any(subject in f" {key} " for f in facts for key in f.keys) else _UNMENTIONED
-        if picked and not fits(asked, self.vocabulary.usable(asked, finding.facts)):
-            return _TOO_MUCH
-        premises = self.vocabulary.premises.get(asked.pattern)
-        if not complete or (premises and names.isdisjoint(premises)):
-            return _INCOMPLETE
-        actors = {*asked.keys[:1], *(facts[position].keys[0] for position in picked)}
-        for fact in facts[0 if asked.pattern in self.relevance.gathering else min(picked) :]:
-            if fact.pattern in self.vocabulary.patterns or _UNEVENTFUL.search(fact.pattern):
-                continue
-            if not actors.isdisjoint(fact.keys) and _EVENTFUL.search(fact.pattern):
-                return _UNREADABLE
-        return None
+        gathering = asked.pattern in self.relevance.gathering
+        if not usable:
+            cause: str | None = objections.UNKNOWN_QUESTION
+        elif objections.is_unmentioned(story):
+            cause = objections.UNMENTIONED
+        elif picked and not fits(asked, self.vocabulary.usable(asked, finding.facts)):
+            cause = objections.TOO_MUCH
+        elif not (complete and picked and objections.could_answer(story, picked, self.vocabulary)):
+            cause = objections.INCOMPLETE
+        else:
+            cause = objections.unreadable(story, picked, 0 if gathering else min(picked), self.vocabulary)
+        return finding._replace(note=f"{cause} {TRY_READING}") if cause else finding
 
     def _select(self, triplets: Sequence[Triplet], question: str) -> Selection:
         decisions = redundant(triplets, ordered=True)

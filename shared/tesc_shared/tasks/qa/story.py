@@ -41,17 +41,19 @@ def read_story(triplets: Sequence[Triplet], question: str, grammar: Grammar, ski
 
 
 def _short_forms(question: Fact, facts: Sequence[Fact]) -> dict[str, str]:
-    """The person or thing that is also called by its last words: "the red wrench" and "the wrench".
+    """The person or thing that is also called by a part of its name: "the red wrench", "the wrench".
 
     Places are left apart, since a post office is not the office; so are two things that were each picked up.
     """
-    movable = set(question.keys[:1])
+    movable = set(question.keys if "give" in question.pattern else question.keys[:1])
     for fact in facts:
         movable.update(fact.keys if fact.pattern in (GET, DROP, GIVE) else fact.keys[: fact.pattern == AT])
+    full_names = {fact.keys[0] for fact in facts if fact.keys and fact.names[0].istitle()}
     longer = defaultdict(list)
     for key in movable:
         words = key.split() if " of " not in key else []
-        for ending in (" ".join(words[cut:]) for cut in range(1, len(words))):
+        endings = [" ".join(words[cut:]) for cut in range(1, len(words))]
+        for ending in endings + words[:1] * (key in full_names and len(words) > 1):
             if ending in movable:
                 longer[ending].append(key)
     got = {fact.keys[1] for fact in facts if fact.pattern == GET} if longer else set()

@@ -17,7 +17,7 @@ from tesc_shared.tasks.qa.story import AT, DROP, GET, NOT_AT
 from tesc_shared.tasks.qa.vocabulary import MAX_OTHER_NAMES
 
 _LONGEST_STORY = 24
-_QUESTIONS_A_STORY = 3
+_QUESTIONS_A_STORY = 4
 _LONG_SUPPORT = 4  # questions that need more facts than this are rare, so all of them are asked
 _AGREEMENT = 0.9
 _WEIGHT = 0.2

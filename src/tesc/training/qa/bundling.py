@@ -83,7 +83,7 @@ def _ask(filter_: QaFilter, questions: Sequence[Parsed]) -> _Asked:
     asked = _Asked([], [], [], len(questions))
     for (example, _, _), selection in zip(questions, filter_.select([q.passage for q in questions]), strict=True):
         if not selection.note:
-            asked.contents.append(Content(tuple(d.triplet for d in selection.decisions if d.kept), example.question))
+            asked.contents.append(Content(selection.kept, example.question))
             asked.texts.append(Content.plain(example.text, example.question))
             asked.answers.append(example.answer)
     return asked

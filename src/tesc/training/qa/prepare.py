@@ -11,6 +11,7 @@ from tesc.training.qa.relevance import fit_relevance
 from tesc_shared.errors import BadInput
 from tesc_shared.tasks.qa import lexicon
 from tesc_shared.tasks.qa.facts import MAX_NAMES, Grammar
+from tesc_shared.tasks.qa.names import unknown_verb
 from tesc_shared.tasks.qa.relevance import Relevance
 from tesc_shared.tasks.qa.vocabulary import Vocabulary
 
@@ -30,7 +31,7 @@ def prepare(train: Sequence[Parsed], seed: int) -> Prepared:
     if not any(parsed.example.supporting for parsed in train):
         raise BadInput("The filter learns from supporting facts. After each answer, put a tab and their line numbers.")
     relations = {triplet.relation for parsed in train for triplet in parsed.triplets if triplet.source == "clause"}
-    verbs = sorted({lexicon.stem(verb) for verb in map(Grammar().unknown_verb, relations) if verb})
+    verbs = sorted({lexicon.stem(verb) for relation in relations if (verb := unknown_verb(relation, lexicon.VERBS))})
     grammar = Grammar(verbs)
     cases = [read_case(parsed, grammar) for parsed in train]
     usable = [c for c in cases if c.is_linked and all(len(f.keys) <= MAX_NAMES for f in (c.question, *c.evidence))]

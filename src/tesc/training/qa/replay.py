@@ -14,6 +14,12 @@ LOAD_QUESTIONS = ("what do _ carry", "how many do _ carry")
 
 _EITHER = "_ at _ or _"
 _NUMBERS = ("none", "one", "two", "three", "four", "five", "six")
+# Questions about the latest event of a kind, and which of its two names each gives.
+_EVENT_QUESTIONS = {
+    AT: {"who go to _": 1},
+    GET: {"who get _": 1, "what do _ get": 0},
+    DROP: {"who drop _": 1, "what do _ drop": 0},
+}
 _STEPS = {"_ north of _": "sn", "_ east of _": "we"}
 
 
@@ -46,6 +52,13 @@ def ask(facts: Sequence[Fact]) -> Iterator[Case]:
             yield from _whereabouts(facts, name, tuple(support), places)
         if not handlings[name]:
             yield from _route(facts, name, moves[name])
+    latest = {
+        stated(question, keys[asked]): (keys[1 - asked], position)
+        for position, (pattern, keys, _, _) in enumerate(facts)
+        for question, asked in _EVENT_QUESTIONS.get(pattern, {}).items()
+        if not all(fact.when for fact in facts)
+    }
+    yield from (Case(facts, question, (answer,), (position,)) for question, (answer, position) in latest.items())
     for person in sorted({name for name in moves if moves[name] and not handlings[name]} | dealings.keys()):
         if any(handlings.values()) or len(facts) < 3:
             yield from _load(facts, person, dealings[person] or moves[person][-1:])
@@ -86,9 +99,9 @@ def _handled(facts: Sequence[Fact], thing: str, handlings: list[int]) -> Iterato
     last = facts[handlings[-1]]
     holder = {GET: last.keys[0], GIVE: last.keys[-1], DROP: "nobody"}[last.pattern]
     yield Case(facts, stated("who carry _", thing), (holder,), (handlings[-1],))
-    for pattern, question in ((GET, "who get _"), (DROP, "who drop _")):
-        for position in [position for position in handlings if facts[position].pattern == pattern][-1:]:
-            yield Case(facts, stated(question, thing), facts[position].keys[:1], (position,))
+    for person in sorted({fact.keys[0] for fact in facts if fact.pattern in (AT, GET)} - {thing}):
+        answer = "yes" if person == holder else "no"
+        yield Case(facts, stated("do _ carry _", person, thing), (answer,), (handlings[-1],))
 
 
 def _load(facts: Sequence[Fact], person: str, support: list[int]) -> Iterator[Case]:
