@@ -44,7 +44,7 @@ class Servicer(ReceiverServicer):
         self._limit = settings.queue + MAX_BATCH_MESSAGES  # all that one transmitter can have under way
         self._lanes: Lanes[Round, Decoded] = Lanes(kb, self._lane)
         self._commits: BatchQueue[list[tuple[Arrival, Reply]], list[Reply]] = BatchQueue(
-            "store", in_thread(self._commit), metrics, batch_cost=_COMMIT_ROWS, limit=self._limit
+            "store", in_thread(self._commit), metrics, batch_cost=_COMMIT_ROWS, limit=self._limit, size=len
         )
         # The default task is loaded now, and so a damaged bundle stops the start.
         self._warmed = default_task(kb), Tasks(kb)
@@ -103,7 +103,14 @@ class Servicer(ReceiverServicer):
     def _lane(self, name: str, _long: bool) -> BatchQueue[Round, Decoded]:
         stage = Receiver(self._warmed[1] if name == self._warmed[0] else Tasks(self._kb))
         # A round is a batch already, and waiting for the next would only delay its replies.
-        return BatchQueue(name, in_thread(partial(self._decode, stage)), self._metrics, batch_cost=1, limit=self._limit)
+        return BatchQueue(
+            name,
+            in_thread(partial(self._decode, stage)),
+            self._metrics,
+            batch_cost=1,
+            limit=self._limit,
+            size=lambda r: len(r.arrivals),
+        )
 
     def _decode(self, stage: Receiver, rounds: list[Round]) -> list[Decoded]:
         [(arrivals, earlier)] = rounds

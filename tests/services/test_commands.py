@@ -1,7 +1,12 @@
 """`tesc up`, `serve` and `demo`, and their settings."""
 
+import json
 import re
+import shlex
+import shutil
 import signal
+import subprocess
+import sys
 from dataclasses import fields
 from pathlib import Path
 
@@ -121,3 +126,17 @@ def test_check_fails_for_a_service_that_is_down(dead_address, capsys):
 def test_the_manual_lists_every_setting():
     manual = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text()
     assert [setting.name for setting in fields(Settings) if f"`{variable(setting.name)}`" not in manual] == []
+
+
+def test_the_examples_of_the_api_page_run(running):
+    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    places = (running.urls["transmitter"], running.urls["receiver"], running.addresses["transmitter"])
+    page = re.sub(r"localhost:800([012])", lambda port: places[int(port[1])], page)
+    [python] = re.findall(r"```python\n(.*?)```", page, re.S)
+    subprocess.run([sys.executable, "-c", python], check=True)
+    if not shutil.which("curl"):
+        pytest.skip("curl is not installed")
+    commands = re.findall(r"^curl .*", page.replace("\\\n", ""), re.M)
+    assert len(commands) == 6
+    for command in commands:
+        assert json.loads(subprocess.check_output([*shlex.split(command), "--fail", "--noproxy", "*"]))

@@ -76,6 +76,8 @@ def from_rpc(failure: Any, peer: str) -> TescError:
             return Misconfigured(f"The {peer} refused the token. Give both ends the same TESC_TOKEN.")
         case _Status.UNIMPLEMENTED:
             return Misconfigured(f"There is no {peer}: another service has that port. Check the address.")
+        case _Status.RESOURCE_EXHAUSTED if "larger than max" in failure.details():
+            return TooLarge(f"The call is larger than the {peer} takes. Split it up.")
         case _Status.DEADLINE_EXCEEDED:
             return Unavailable(f"The {peer} did not answer in time. Try again.")
     return Unavailable(

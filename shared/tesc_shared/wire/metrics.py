@@ -23,7 +23,7 @@ class Metrics:
     def __init__(self) -> None:
         self.registry = r = CollectorRegistry()
         ProcessCollector(registry=r)
-        self.batch_size = Histogram("tesc_batch_size", "Items per batch", ["queue"], registry=r, buckets=_SIZES)
+        self.batch_size = Histogram("tesc_batch_size", "Messages per batch", ["queue"], registry=r, buckets=_SIZES)
         self.queue_depth = Gauge("tesc_queue_depth", "Unfinished work, in sentences", ["queue"], registry=r)
         self.seconds = Histogram("tesc_stage_seconds", "Time per batch", ["stage"], registry=r, buckets=_SECONDS)
         self._messages = Counter("tesc_messages", "Messages by outcome: ok or an error code", ["outcome"], registry=r)

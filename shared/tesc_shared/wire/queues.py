@@ -27,7 +27,7 @@ class BatchQueue(Generic[Item, Out]):
 
     Costs are in sentences or their like. A batch closes at `batch_cost`, and the queue is full while
     `limit` is unfinished. `then`, given the items and what `work` made of them, finishes a batch while
-    `work` starts on the next.
+    `work` starts on the next. `size` counts the messages in an item.
     """
 
     def __init__(
@@ -38,10 +38,11 @@ class BatchQueue(Generic[Item, Out]):
         *,
         batch_cost: int,
         limit: int,
+        size: Callable[[Item], int] = lambda _: 1,
         then: Callable[[list[Item], Any], Awaitable[Sequence[Out | TescError]]] | None = None,
     ) -> None:
         self._name, self._work, self._then = name, work, then
-        self._batch_cost, self._limit = batch_cost, limit
+        self._batch_cost, self._limit, self._size = batch_cost, limit, size
         self._waiting: deque[_Entry] = deque()
         self._finishing: set[asyncio.Future[Any]] = set()  # the loop holds tasks only weakly
         self._busy = False
@@ -77,7 +78,7 @@ class BatchQueue(Generic[Item, Out]):
                 cost += entry.cost
         self._busy = bool(batch)
         if batch:
-            self._batch_size.observe(len(batch))
+            self._batch_size.observe(sum(self._size(entry.item) for entry in batch))
             task = asyncio.create_task(self._run(batch))
             self._finishing.add(task)
             task.add_done_callback(self._finishing.discard)
