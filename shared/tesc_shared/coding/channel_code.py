@@ -57,7 +57,7 @@ class ChannelCode:
         """The payload, or None if a CRC fails. Raises BadInput for sizes that `encode` cannot have made."""
         symbols, snr, code_size = observation
         frame = self._announced(code_size, len(symbols))
-        code, payload, snr = _code(frame), [], _plausible(snr, code_size[0])
+        code, payload, snr = _code(frame), [], _as_designed(snr, code_size[0])
         for block in range(frame.blocks):
             llrs = qam.demap(symbols[block :: frame.blocks], snr[block :: frame.blocks], frame.order)
             bits = code.decode(np.where(_scrambler(len(llrs)), -llrs, llrs))
@@ -75,13 +75,12 @@ class ChannelCode:
         raise BadInput("Malformed frame: its code size does not fit its length. Send the frame as it was encoded.")
 
 
-def _plausible(snr: NDArray[np.float32], rate: int) -> NDArray[np.float32]:
-    """The SNRs, scaled if need be so that their mean is near the design SNR.
+def _as_designed(snr: NDArray[np.float32], rate: int) -> NDArray[np.float32]:
+    """The SNRs, scaled to lie around the design SNR.
 
-    Only there does the scale decide whether a frame decodes, so a wrong nominal SNR does next to no harm.
+    Only near it does the scale decide whether a frame decodes, so the nominal SNR need not be right.
     """
-    mean, design = float(snr.mean(dtype=np.float64)), 10 ** (design_snr_db(rate) / 10)
-    return snr / np.float32(mean) * np.float32(min(max(mean, design), 2 * design))
+    return snr / np.sqrt(snr).mean() ** 2 * 10 ** (design_snr_db(rate) / 10)
 
 
 def _code(frame: Layout) -> PolarCode | LdpcCode:

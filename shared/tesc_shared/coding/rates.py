@@ -27,7 +27,7 @@ _MAX_CODE_RATE = 0.9
 _DEVIATIONS = {"polar": 1.0, "ldpc": 2.4}
 # Weights of the terms in `_gap_db`: a least-squares fit to the SNRs at which simulated blocks fail 0.4% of the
 # time (36 to 3,840 bits, code rates 0.08 to 0.88), raised by the fit's own scatter.
-_GAP_DB = {"polar": (0.05, 0.316, -2.14, 0.201, 0.05, -2.57), "ldpc": (2.05, -0.13, 0.07, 0.124, 0.05, 3.15)}
+_GAP_DB = {"polar": (0.15, 0.316, -2.14, 0.201, 0.05, -1.5), "ldpc": (2.05, -0.13, 0.07, 0.124, 0.05, 2.8)}
 _OUTAGE = 0.1  # of first rounds under fading, as in cellular links: further rounds cost less than more margin
 _AWGN_OUTAGE = 0.02  # of frames whose pilots mislead by more than the rate allows for
 _TYPICAL_BLOCK_BITS = 128
@@ -99,7 +99,7 @@ def _symbols(code: str, order: int, bits: int, snr_db: float) -> int:
 
 
 def _gap_db(code: str, order: int, bits: int, code_rate: float) -> float:
-    terms = (1, math.log2(bits), code_rate, (order - 2) * (1 - code_rate), order - 2, max(0, 0.2 - code_rate))
+    terms = (1, math.log2(bits), code_rate, (order - 2) * (1 - code_rate), order - 2, max(0, 0.25 - code_rate))
     return sum(weight * term for weight, term in zip(_GAP_DB[code], terms, strict=True))
 
 

@@ -26,9 +26,7 @@ class SourceCoder:
     def __init__(self, prior: Prior) -> None:
         self.prior = prior
         self.subwords = subwords.Subwords(prior.subwords.tobytes().decode())
-        self.models = [
-            Trigrams(table, self.subwords.end + 1) for table in (prior.text_trigrams, prior.triplet_trigrams)
-        ]
+        self.models = Trigrams([prior.text_trigrams, prior.triplet_trigrams], self.subwords.end + 1)
         self.habits: list[int] = prior.habits.tolist()
         self.cuts = prior.cuts.astype(np.float32)
 
@@ -103,8 +101,7 @@ class _Message:
         end, mixture, tokens = self._source.subwords.end, self._source.prior.mixture, []
         self._predictor.begin(known.kind)
         for position in count():
-            situation, experts = self._predictor.predict()
-            weights = (experts * mixture[situation][:, None]).sum(axis=0)  # row after row, on every machine
+            weights = self._predictor.predict(mixture[self._predictor.situation])
             token = self._coder.code(weights, known.tokens[position] if position < len(known.tokens) else end)
             self._predictor.update(token)
             self._tokens_left -= 1

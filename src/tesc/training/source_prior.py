@@ -40,7 +40,7 @@ def fit_prior(contents: Sequence[Content], texts: Sequence[Content], max_trigram
     kept, full = ([phrases(content, subwords) for content in group] for group in (contents, texts))
     early_kept, early_full = (group[: len(group) * 9 // 10] for group in (kept, full))
     late_kept, late_full = kept[len(early_kept) :], full[len(early_full) :]
-    early_models = [Trigrams(table, end + 1) for table in _trigrams(early_kept, early_full, end, max_trigrams)]
+    early_models = Trigrams(_trigrams(early_kept, early_full, end, max_trigrams), end + 1)
     text_trigrams, triplet_trigrams = _trigrams(kept, full, end, max_trigrams)
     return Prior(
         np.frombuffer(subwords.definition.encode(), np.uint8),
@@ -84,17 +84,16 @@ def _trigrams(kept: list[Message], full: list[Message], end: int, limit: int) ->
     return tables
 
 
-def _mixture(messages: list[Message], models: list[Trigrams], end: int) -> Weights:
+def _mixture(messages: list[Message], models: Trigrams, end: int) -> Weights:
     """The experts' weights in each situation, by expectation-maximisation on messages that the models lack."""
-    places, rows = [], []
+    places, rows, alone = [], [], list(np.eye(predictor.EXPERTS, dtype=np.float32))
     for message in messages:
         state = predictor.Predictor(models, end)
         for phrase in message:
             state.begin(phrase.kind)
             for token in [*phrase.tokens[:_HELD_OUT_TOKENS], end]:
-                situation, experts = state.predict()
-                places.append(situation)
-                rows.append(experts[:, token].tolist())
+                places.append(state.situation)
+                rows.append([float(state.predict(trust)[token]) for trust in alone])
                 state.update(token)
     where = tuple(np.array(places, np.intp).reshape(-1, len(predictor.SITUATIONS)).T)
     likelihoods = np.array(rows).reshape(-1, predictor.EXPERTS)

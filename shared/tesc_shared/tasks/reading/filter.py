@@ -1,5 +1,6 @@
 """The two filter steps: drop triplets that repeat others, then those unlikely to hold the question's answer."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from tesc_shared.filtering import redundant
@@ -10,6 +11,8 @@ from tesc_shared.tasks.reading.terms import term, terms, tokens
 from tesc_shared.triplets import Decision, Triplet, words
 
 _OVERHEAD_WORDS = 3  # what a triplet costs beside its words
+_MIN_NEW = 0.02  # of its characters; any more could be the answer
+_ADDS_LITTLE = "adds too little to the kept triplets"
 _UNRELATED = "The question shares no word with the passage, so nothing was sent. Ask in the passage's own words."
 _TOO_TIGHT = "No triplet fits the budget, so nothing was sent. Raise the budget, or leave it out."
 
@@ -73,18 +76,31 @@ class ReadingFilter:
         worth = [chance / (size + _OVERHEAD_WORDS) for chance, size in zip(chances, sizes, strict=True)]
         likeliest = chances.index(max(chances))
         refusals: list[str | None] = ["too unlikely to hold the answer"] * len(triplets)
-        sent: set[int] = set()
+        sent: Counter[int] = Counter()  # how many kept triplets hold each character of the text
         for position in sorted(range(len(triplets)), key=lambda p: (p != likeliest, -worth[p])):
             if room is None and position != likeliest and worth[position] < self._price:
                 break
-            characters = {i for start, end in triplets[position].spans for i in range(start, end)}
-            new = len(characters - sent) / len(characters) if characters else 1.0
-            if new < 0.1 or (room is None and position != likeliest and worth[position] * new < self._price):
-                refusals[position] = "adds too little to the kept triplets"
+            new = _share_new(triplets[position], sent, 0)
+            if new < _MIN_NEW or (room is None and position != likeliest and worth[position] * new < self._price):
+                refusals[position] = _ADDS_LITTLE
             elif room is not None and sizes[position] > room:
                 refusals[position] = "over the budget"
             else:
                 refusals[position] = None
-                sent |= characters
+                sent.update(_characters(triplets[position]))
                 room = None if room is None else room - sizes[position]
+        for position, triplet in enumerate(triplets):  # a clause may lie within a longer one that was kept later
+            if not refusals[position] and _share_new(triplet, sent, 1) < _MIN_NEW:
+                refusals[position] = _ADDS_LITTLE
+                sent.subtract(_characters(triplet))
         return refusals
+
+
+def _characters(triplet: Triplet) -> list[int]:
+    return [place for start, end in triplet.spans for place in range(start, end)]
+
+
+def _share_new(triplet: Triplet, sent: Counter[int], own: int) -> float:
+    """The share of the triplet's characters that no other holds. `own` is 1 if `sent` counts the triplet itself."""
+    characters = _characters(triplet)
+    return sum(sent[place] == own for place in characters) / len(characters) if characters else 1.0

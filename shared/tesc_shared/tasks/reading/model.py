@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tesc_shared.errors import BundleError, TooLarge, Unavailable
 
-_WINDOW_TOKENS = 512
+_WINDOW_TOKENS = 384  # SQuAD models are trained on windows of this length, and stumble beyond it
 _ANSWER_TOKENS = 30
 _BATCH_TOKENS = 2048
 _SPANS_PER_WINDOW = 20
