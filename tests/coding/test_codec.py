@@ -57,6 +57,14 @@ def test_the_range_coder_spends_the_information_and_a_bit(steps):
     assert len(writer.bits()) <= 1.1 - sum(np.log2(weights[symbol] / weights.sum()) for weights, symbol in steps)
 
 
+def test_a_very_unlikely_last_symbol_can_be_coded():
+    for weights in np.random.default_rng(0).random((100, 4096), np.float32):
+        weights[-2:] = 1e-12
+        writer = Writer()
+        writer.code(weights, 4095)
+        assert Reader(writer.bits()).code(weights, 0) == 4095
+
+
 @settings(max_examples=120)
 @given(CONTENTS)
 @example(Content((Triplet("McDONALD's iPhone", " İ ß ", "🙂 שלום\0"),), "WHY?"))

@@ -32,7 +32,7 @@ class Writer:
         self._encoder = constriction.stream.queue.RangeEncoder()
 
     def code(self, weights: Weights, symbol: int) -> int:
-        self._encoder.encode(symbol, constriction.stream.model.Categorical(weights, lazy=True))
+        self._encoder.encode(symbol, _model(weights))
         return symbol
 
     def bits(self) -> Bits:
@@ -57,7 +57,7 @@ class Reader:
 
     def code(self, weights: Weights, symbol: int) -> int:
         try:
-            symbol = self._decoder.decode(constriction.stream.model.Categorical(weights, lazy=True))
+            symbol = self._decoder.decode(_model(weights))
         except AssertionError as error:
             raise MalformedBits from error
         # A range decoder reads zeros for ever, so count what the symbols must have cost.
@@ -65,3 +65,8 @@ class Reader:
         if self._bits_left < 0:
             raise MalformedBits
         return symbol
+
+
+def _model(weights: Weights) -> constriction.stream.model.Categorical:
+    # In float32, constriction's rounding can leave the last symbols no probability, and then it panics.
+    return constriction.stream.model.Categorical(weights.astype(np.float64), lazy=True)

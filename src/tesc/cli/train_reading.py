@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--data", metavar="PATH", help="a JSON file in SQuAD's format, or a folder of them (default: the data folder)")
     add("--name", type=str.lower, default="reading", help="the task's name (default: reading)")
     add("--kb", metavar="DIR", help="the knowledge base to publish to (default: TESC_KB, or your own)")
-    add("--share", type=float, default=0.27, help="of the passages' words to keep, on average (default: 0.27)")
+    add("--share", type=float, default=0.29, help="of the passages' words to keep, on average (default: 0.29)")
     add("--all-articles", action="store_true", help="tune on all articles, instead of holding every other one out")
     add("--calibrate", type=int, default=600, metavar="N", help="answers to fit the confidence on (default: 600)")
     add("--seed", type=int, default=0, help="default: 0")

@@ -73,7 +73,7 @@ def _read(file: Path) -> list[Example]:
                 paragraph["context"],
                 item["question"],
                 tuple(answer["text"] for answer in item["answers"]),
-                int(item["answers"][0]["answer_start"]),
+                item["answers"][0]["answer_start"],
             )
             for number, article in enumerate(json.loads(file.read_bytes())["data"], 1)
             for paragraph in article["paragraphs"]
@@ -86,8 +86,10 @@ def _read(file: Path) -> list[Example]:
         raise BadInput(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     except KeyError as error:
         raise BadInput(f"{file} lacks the field {error}. Give a file in SQuAD's format.") from None
-    except (TypeError, ValueError, AttributeError):
+    except (TypeError, AttributeError):
         raise BadInput(f"{file} is not laid out as data > paragraphs > qas > answers. Use SQuAD's format.") from None
     if not all(isinstance(text, str) for e in examples for text in (e.text, e.question, *e.answers)):
         raise BadInput(f"{file} has a context, question or answer that is not a string. Put it in quotes.")
+    if not all(isinstance(example.start, int | float) and example.start >= 0 for example in examples):
+        raise BadInput(f"{file} has an answer_start that is not a number. Give the answer's place in the context.")
     return examples

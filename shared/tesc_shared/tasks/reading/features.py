@@ -54,7 +54,7 @@ class Candidates:
         self._rarity = rarity
         self._statements = [_Statement(triplet) for triplet in triplets]
         self._sentence = np.unique([triplet.sentence for triplet in triplets], return_inverse=True)[1]
-        sentences = defaultdict(set)
+        sentences: dict[int, set[str]] = defaultdict(set)
         for sentence, statement in zip(self._sentence.tolist(), self._statements, strict=True):
             sentences[sentence] |= statement.stems
         self._sentences = [sentences[number] for number in range(len(sentences))]
