@@ -1,6 +1,7 @@
 """The channel as a service: a gRPC proxy between transmitter and receiver."""
 
 import asyncio
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from tesc_proto.v1.channel_pb2_grpc import ChannelServicer, add_ChannelServicer_
 from tesc_proto.v1.receiver_pb2_grpc import ReceiverStub
 from tesc_shared.errors import TescError
 from tesc_shared.frames import Arrival, Reply, Transmission
-from tesc_shared.wire import errors, frames, logs
+from tesc_shared.wire import errors, frames, logs, reports
 from tesc_shared.wire.metrics import Metrics
 from tesc_shared.wire.peers import Peer, Rounds, wants_more
 from tesc_shared.wire.rest import make_app
@@ -32,7 +33,7 @@ class Proxy(ChannelServicer):
 
     async def Carry(self, _: object, context: ServicerContext) -> None:
         peer = self._receiver
-        with Rounds(peer, peer.stub.Receive, context.time_remaining() or self._timeout_s) as rounds:
+        with closing(Rounds(peer, peer.stub.Receive, context.time_remaining() or self._timeout_s)) as rounds:
             while (batch := await context.read()) is not EOF:
                 replies = await self._round(batch, rounds)
                 await context.write(frames.write_replies(replies))
@@ -59,12 +60,9 @@ class Proxy(ChannelServicer):
         arrivals = [arrival for arrival in carried if isinstance(arrival, Arrival)]
         sent: list[Any] = [frame for frame, arrival in zip(read, carried, strict=True) if isinstance(arrival, Arrival)]
         answers = carry_back(sent, arrivals, await rounds.send(frames.write_arrivals(arrivals))) if sent else []
-        for arrival in arrivals:
-            self._metrics.frame(arrival.header, arrival.state.snr_db)
-        logs.outcomes("carried", (arrival.header.id for arrival in arrivals), answers)
         following = iter(answers)
         replies = [arrival if isinstance(arrival, TescError) else next(following) for arrival in carried]
-        self._metrics.outcomes(reply for reply in replies if not wants_more([reply]))
+        asyncio.get_running_loop().call_soon(reports.record_round, "carried", carried, replies, self._metrics)
         return replies
 
     async def _relay(self, method: Any, request: Any, context: ServicerContext) -> Any:

@@ -17,7 +17,7 @@ from tesc_shared.frames import Arrival, Reply
 from tesc_shared.kb import KnowledgeBase
 from tesc_shared.limits import MAX_BATCH_MESSAGES
 from tesc_shared.tasks import Tasks
-from tesc_shared.wire import errors, frames, logs
+from tesc_shared.wire import errors, frames, logs, reports
 from tesc_shared.wire.metrics import Metrics
 from tesc_shared.wire.peers import wants_more
 from tesc_shared.wire.queues import BatchQueue, Lanes, default_task, in_thread
@@ -89,15 +89,11 @@ class Servicer(ReceiverServicer):
         decoded = refusal or await lane.put(round_, len(round_.arrivals) or 1)
         replies: list[Any]
         replies, held = ([decoded] * len(round_.arrivals), {}) if isinstance(decoded, TescError) else decoded
-        ended = [p for p in valid if not wants_more([replies[p]])]
-        if final := [p for p in ended if isinstance(replies[p], Reply)]:
+        if final := [p for p in valid if isinstance(replies[p], Reply) and not replies[p].more]:
             stored = await self._commits.put([(valid[p], replies[p]) for p in final], len(final))
             for index, position in enumerate(final):
                 replies[position] = stored if isinstance(stored, TescError) else stored[index]
-        for arrival in valid.values():
-            self._metrics.frame(arrival.header, arrival.state.snr_db)
-        self._metrics.outcomes(reply for reply in replies if not wants_more([reply]))
-        logs.outcomes("stored", (valid[p].header.id for p in ended), (replies[p] for p in ended))
+        asyncio.get_running_loop().call_soon(reports.record_round, "stored", round_.arrivals, replies, self._metrics)
         return replies, held
 
     def _lane(self, name: str, _long: bool) -> BatchQueue[Round, Decoded]:

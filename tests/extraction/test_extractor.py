@@ -44,6 +44,7 @@ def fields(extractor, text):
         ("It fell to -5 °C.", [("It", "fell to", "-5 °C")]),
         ("The dose is .5 mg.", [("The dose", "is", ".5 mg")]),
         ("I use C++ on www.example.com.", [("I", "use", "C++ on www.example.com")]),
+        ("The Rev. Smith served in 1927–28.", [("The Rev. Smith", "served in", "1927–28")]),
         ("It cost $4.25 on July 4, 1976.", [("It", "cost", "$4.25 on July 4, 1976")]),
     ],
 )

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -96,24 +97,32 @@ class Pipeline:
         prepare = partial(self._prepare, name)
         return BatchQueue(name, prepare, self._metrics, batch_cost=_BATCH_SENTENCES, limit=limit, then=self._carry)
 
-    async def _prepare(self, lane: str, jobs: list[Job]) -> Prepared:
-        return await self._worker.call(lane, "prepare", {job.id: job.request for job in jobs})  # twins go as one
+    async def _prepare(self, lane: str, jobs: list[Job]) -> tuple[Prepared, Rounds]:
+        rounds = self._open(jobs)  # both hops set their stream up while the worker parses
+        try:
+            requests = {job.id: job.request for job in jobs}  # a retry that meets its twin goes as one
+            return await self._worker.call(lane, "prepare", requests), rounds
+        except BaseException:
+            rounds.close()
+            raise
 
-    async def _carry(self, jobs: list[Job], prepared: Prepared) -> list[Result | TescError]:
-        for stage, seconds in prepared.seconds.items():
-            self._metrics.seconds.labels(stage).observe(seconds)
+    async def _carry(self, jobs: list[Job], started: tuple[Prepared, Rounds]) -> list[Result | TescError]:
+        prepared, first = started
         results: dict[str, Result | TescError] = {}
         for ids, exchange in prepared.exchanges:
-            if exchange.pending:
-                await self._complete(exchange, max(job.deadline for job in jobs))
+            with closing(self._open(jobs) if results else first) as rounds, self._metrics.timed("link"):
+                await self._complete(exchange, rounds)
             results.update(zip(ids, exchange.results, strict=True))
+        for stage, seconds in prepared.seconds.items():
+            self._metrics.seconds.labels(stage).observe(seconds)
         logs.outcomes("answered", results, results.values())
         return [results[job.id] for job in jobs]
 
-    async def _complete(self, exchange: Exchange, deadline: float) -> None:
-        peer = self._channel
-        with self._metrics.timed("link"), Rounds(peer, peer.stub.Carry, deadline - time.monotonic()) as rounds:
-            while exchange.pending:
-                for sent in exchange.pending:
-                    self._metrics.frame(sent.header, sent.channel.snr_db)
-                exchange.settle(await rounds.send(frames.write_transmissions(exchange.pending)))
+    def _open(self, jobs: list[Job]) -> Rounds:
+        return Rounds(self._channel, self._channel.stub.Carry, max(job.deadline for job in jobs) - time.monotonic())
+
+    async def _complete(self, exchange: Exchange, rounds: Rounds) -> None:
+        while exchange.pending:
+            for sent in exchange.pending:
+                self._metrics.frame(sent.header, sent.channel.snr_db)
+            exchange.settle(await rounds.send(frames.write_transmissions(exchange.pending)))

@@ -5,7 +5,7 @@ import re
 import socket
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any
 
 import grpc
 
@@ -73,11 +73,9 @@ class Rounds:
         self._peer = peer
         self._call = method(timeout=timeout_s, metadata=peer.metadata)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._call.cancel()  # does nothing once the peer has ended the stream
+    def close(self) -> None:
+        """End the stream, unless the peer has. The receiver then drops the rounds that it holds."""
+        self._call.cancel()
 
     async def send(self, batch: Any) -> list[Reply | TescError]:
         """One round. If the stream fails, that is the error of every frame."""

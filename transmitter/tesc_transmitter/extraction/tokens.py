@@ -12,16 +12,17 @@ import regex
 MAX_SENTENCE_TOKENS = 120
 """A longer sentence is cut, at a comma if it has one. This bounds the parser's memory and the rules' work."""
 
-_TITLES = "mr|mrs|ms|dr|prof|st|mt|ft|jr|sr|vs|gen|gov|sen|lt|col|sgt|capt|messrs|approx"
+_TITLES = "mr|mrs|ms|dr|prof|st|mt|ft|jr|sr|vs|gen|gov|sen|lt|col|sgt|capt|messrs|approx|rev|hon|fr|pres|maj|adm|cf"
 _ABBREVIATIONS = "inc|corp|co|ltd|bros|etc|jan|feb|aug|sept|oct|nov|dec|calif"
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
 _DOMAIN_DOT = r"(?<=www)\. | \.(?=(?-i:com|org|net|edu|gov|io|co|uk|ru|de|fr|cn|jp|eu|ca|au)\b)"
 _TOKEN = regex.compile(
     rf"""
       (?P<word>
-          (?:\p{{L}}\.){{2,8}}(?!\p{{L}}) | (?:{_TITLES}|{_ABBREVIATIONS})\. | (?:no|vol|c)\.(?=\ \d)
+          (?:\p{{L}}\.){{2,8}}(?!\p{{L}}) | (?:{_TITLES}|{_ABBREVIATIONS})\. | (?:no|vol|c|ca|pp)\.(?=\ \d)
+        | (?-i:[A-F])-(?![\w-])  # a grade
         | (?: (?<![^\s(]) [-−+±~]?\.? (?=\d) )?  # a number's sign or leading point
-          {_LETTERS} (?: (?: [-'’&_@^] | \*{{1,4}} | (?<=\d)(?:[.,:]|\\?/)(?=\d) | {_DOMAIN_DOT} ) {_LETTERS} )*+
+          {_LETTERS} (?: (?: [-'’&_@^] | \*{{1,4}} | (?<=\d)(?:[.,:–]|\\?/)(?=\d) | {_DOMAIN_DOT} ) {_LETTERS} )*+
       )
     | (?P<clitic> ['’](?:s|re|ve|ll|d|m)\b(?!['’-]) )
     | (?P<bracket> -[lr][rcs]b- )
@@ -36,7 +37,7 @@ _TOKEN = regex.compile(
 )
 _ENDING = regex.compile(r"(?:n't|'(?:s|re|ve|ll|d|m)|(?<=^can)not)$", regex.IGNORECASE)
 _BARE_NEGATIVE = regex.compile(r"(?:do|does|did|is|was|are|were|has|have|had|[cw]ould|should|ca|wo)nt")
-_MARKS = {"’": "'", "[": "(", "]": ")", "–": "-"}
+_MARKS = {"’": "'", "[": "(", "]": ")"}
 _LEADS_ON = frozenset(
     {",", "a", "an", "the", "of", "to", "in", "on", "at", "by", "for", "with", "from", "and", "or", "but"}
     | {"is", "was", "are", "were", "not", "that", "as", "very"}

@@ -16,7 +16,7 @@ NEGATORS = frozenset(
     | {"seldom", "nothing", "none", "nobody", "nowhere"}
 )
 BE = frozenset({"is", "are", "was", "were", "am", "be", "been", "being", "'s", "'re", "'m"})
-_PAUSES = frozenset({",", ";", ":", "--", "-", "(", "..."})
+_PAUSES = frozenset({",", ";", ":", "--", "–", "-", "(", "..."})
 _RELATIVES = frozenset({"who", "which", "that", "whom"})
 
 

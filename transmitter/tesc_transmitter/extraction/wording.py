@@ -13,7 +13,7 @@ _ALONE = {"n't": "not", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", 
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _TIGHT_BEFORE = frozenset({",", ";", ":", ")", "%", "'"})
 _SILENT = frozenset({'"', ".", "?"})
-_SEPARATORS = frozenset({",", ";", ":", "--", "-", "...", "/", "'", "(", ")", "&", "="})
+_SEPARATORS = frozenset({",", ";", ":", "--", "–", "-", "...", "/", "'", "(", ")", "&", "="})
 
 
 class Draft(NamedTuple):

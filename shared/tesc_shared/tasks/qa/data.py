@@ -100,7 +100,7 @@ def _read(file: Path, encoding: str) -> Iterator[Example]:
             story, sentences = story + 1, {}
         previous = number
         if not (asked := _QUESTION.fullmatch(text)):
-            sentences[number] = text if text[-1] in ".!" else text + "."
+            sentences[number] = " ".join(text.split()) + ("" if text[-1] in ".!" else ".")
             continue
         supporting = [int(n) for n in re.findall(r"\d+", asked[3])]
         if not asked[2] or not sentences or not sentences.keys() >= set(supporting):
