@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from grpc.aio import EOF, ServicerContext
 
@@ -87,10 +87,10 @@ class Servicer(ReceiverServicer):
         # A later round is never refused: the work on its earlier ones would be wasted.
         refusal = None if round_.held else lane.refusal() or self._commits.refusal()
         decoded = refusal or await lane.put(round_, len(round_.arrivals) or 1)
-        replies: list[Any]
+        replies: list[Reply | TescError]
         replies, held = ([decoded] * len(round_.arrivals), {}) if isinstance(decoded, TescError) else decoded
-        if final := [p for p in valid if isinstance(replies[p], Reply) and not replies[p].more]:
-            stored = await self._commits.put([(valid[p], replies[p]) for p in final], len(final))
+        if final := {p: reply for p in valid if isinstance(reply := replies[p], Reply) and not reply.more}:
+            stored = await self._commits.put([(valid[p], reply) for p, reply in final.items()], len(final))
             for index, position in enumerate(final):
                 replies[position] = stored if isinstance(stored, TescError) else stored[index]
         asyncio.get_running_loop().call_soon(reports.record_round, "stored", round_.arrivals, replies, self._metrics)

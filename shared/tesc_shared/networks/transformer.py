@@ -37,12 +37,13 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor, blocks: Sequence[Block]) -> Tensor:
         """(tokens, width) in and out."""
-        attended = []
-        for block, part in _parts(self.qkv(x), blocks):
-            q, k, v = part.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-            mask = None if block.real is None else block.real[:, None, None]
-            mixed = functional.scaled_dot_product_attention(q, k, v, mask)
-            attended.append(mixed.transpose(1, 2).reshape(-1, x.shape[1]))
+        qkv, attended = self.qkv(x), []
+        with torch.autocast("cpu", enabled=False):  # a CPU trains attention seven times faster in 32 bits than in 16
+            for block, part in _parts(qkv if qkv.is_cuda else qkv.float(), blocks):
+                q, k, v = part.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+                mask = None if block.real is None else block.real[:, None, None]
+                mixed = functional.scaled_dot_product_attention(q, k, v, mask)
+                attended.append(mixed.transpose(1, 2).reshape(-1, x.shape[1]))
         x = self.attention_norm(x + _drop(self.merge(torch.cat(attended)), self.training))
         return self.output_norm(x + _drop(self.contract(functional.gelu(self.expand(x))), self.training))
 
@@ -72,7 +73,8 @@ class Transformer(nn.Module):
     def _pool(self, sequences: Sequence[Tokens], step: int) -> Tensor:
         """Run sequences that are sorted by length, each padded up to a multiple of `step`."""
         device = self.norm.weight.device
-        blocks, flat, places = [], [], []
+        blocks, flat = [], []
+        places: list[int] = []
         for length, group in groupby(sequences, lambda tokens: -(-len(tokens) // step) * step):
             sizes = []
             for tokens in group:

@@ -36,7 +36,7 @@ class DeepSc(RebuildingScheme):
         ]
 
     def rebuild(self, observations: Sequence[Observation]) -> list[Message]:
-        pieces = []
+        pieces: list[Observation] = []
         for symbols, snr, counts in observations:
             lengths = [self.network.symbols * (b.stop - b.start) for count in counts for b in blocks(count)]
             pieces += map(Observation, ragged.split(symbols, lengths), ragged.split(snr, lengths), [()] * len(lengths))

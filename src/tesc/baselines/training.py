@@ -72,7 +72,8 @@ def fit(scheme: str, train: Sequence[Case], validation: Sequence[Case], schedule
             targets = tokens.masked_fill(tokens == PAD, -100) if kind == "transformer" else targets
         snr_db = torch.empty(batch, 1).uniform_(*SNR_RANGE_DB)
         symbols, mask = network.transmit(tokens.to(device))
-        logits = network.receive(*channels[step % 2](symbols, snr_db), mask)
+        heard, snr = channels[step % 2](symbols, snr_db)
+        logits = network.receive(heard, snr, mask)
         return cross_entropy(logits.flatten(0, -2), targets.flatten().to(device))
 
     taken = optimise(
@@ -122,7 +123,8 @@ def _accuracy(network: Codec, lengths: Tensor, batch_of: Batches) -> float:
     for rows in lengths.argsort().split(128):
         tokens, targets = batch_of(rows)
         symbols, mask = network.transmit(tokens.to(device))
-        guesses = network.receive(*Channel("awgn", 20.0)(symbols), mask).argmax(-1).cpu()
+        heard, snr = Channel("awgn", 20.0)(symbols)
+        guesses = network.receive(heard, snr, mask).argmax(-1).cpu()
         right += int((guesses == targets).sum())
         total += int((targets != -100).sum())
     return round(right / total, 4)

@@ -2,9 +2,11 @@
 
 import argparse
 from importlib import import_module
+from types import ModuleType
 
 _TRAINERS = {
     "sentiment": "the sentiment task, from the Stanford Sentiment Treebank",
+    "sentiment-fast": "a small, fast copy of the sentiment task, by distillation",
     "classify": "a task of your own, from a file of labelled texts",
     "qa": "the qa task, from bAbI or your own stories in its format",
     "reading": "the reading task's filter and prior, from SQuAD",
@@ -16,8 +18,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     trainers = parser.add_subparsers(dest="trainer", required=True, metavar="WHAT")
     for name, summary in _TRAINERS.items():
         trainer = trainers.add_parser(name, help=summary, description=f"Train {summary}.")
-        import_module(f"tesc.cli.train_{name}").configure(trainer)
+        _module(name).configure(trainer)
 
 
 def run(args: argparse.Namespace) -> int | None:
-    return import_module(f"tesc.cli.train_{args.trainer}").run(args)
+    return _module(args.trainer).run(args)
+
+
+def _module(trainer: str) -> ModuleType:
+    return import_module(f"tesc.cli.train_{trainer.replace('-', '_')}")

@@ -62,6 +62,12 @@ def add_recipe(parser: argparse.ArgumentParser, *, minutes: float, budget: float
     add("--base", default="sentence-transformers/all-MiniLM-L6-v2", metavar="MODEL",
         help="the uncased BERT to start from: a hub name or a folder (default: %(default)s)")  # fmt: skip
     add("--layers", type=int, choices=range(1, 25), metavar="N", help="keep only its first N layers, for speed")
+    add_run(parser, minutes=minutes)
+
+
+def add_run(parser: argparse.ArgumentParser, *, minutes: float) -> None:
+    """How long to train, and where the bundle and its scores go."""
+    add = parser.add_argument
     add("--steps", type=int, metavar="N", help="optimisation steps (default: to suit the data)")
     add("--minutes", type=float, default=minutes, help=f"take fewer steps if they need longer (default: {minutes})")
     add("--seed", type=int, default=0, help="default: 0")
@@ -90,6 +96,7 @@ def report(bundle: Bundle, args: argparse.Namespace) -> None:
     print(f"Scores on {scores['split']}\n\n{'label':{width}}  precision  recall     f1  texts")
     for label, row in scores["classes"].items():
         print(f"{label:{width}}  {row['precision']:9.3f}  {row['recall']:6.3f}  {row['f1']:5.3f}  {row['texts']:5}")
-    noisy = ", ".join(f"{scores[f'accuracy_{kind}_5db']:.3f} on {kind}" for kind in args.channel)
+    channels = bundle.manifest.training["channels"]
+    noisy = ", ".join(f"{scores[f'accuracy_{kind}_5db']:.3f} on {kind}" for kind in channels)
     print(f"\nAccuracy: {scores['accuracy_8bit']:.3f} on a clean channel; at 5 dB, {noisy}")
     print(f"Published '{name}' to {bundle.folder}. Use it with --task {name}.")

@@ -35,7 +35,7 @@ def filter_scores(task: Task, parsed: Sequence[Parsed]) -> dict[str, Any]:
             found=len(supporting.intersection(lines)),
             declined=selection.note is not None,
         )
-    choices = {
+    choices: dict[str, Sequence[Sequence[Triplet]]] = {
         "accuracy": [selection.kept for selection in selections],
         "accuracy_supporting_facts": [
             [triplet for triplet, line in zip(q.triplets, q.lines, strict=True) if line in q.example.supporting]

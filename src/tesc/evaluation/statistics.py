@@ -32,7 +32,7 @@ def auroc(confidence: NDArray[np.float64], right: NDArray[np.bool_]) -> float | 
     if right.all() or not right.any():
         return None
     wrong = np.sort(confidence[~right])
-    below = sum(np.searchsorted(wrong, confidence[right], side).sum() for side in ("left", "right"))  # type: ignore[call-overload]
+    below = sum(np.searchsorted(wrong, confidence[right], side).sum() for side in ("left", "right"))
     return float(below / 2 / len(wrong) / right.sum())
 
 

@@ -44,6 +44,7 @@ def optimise(
     exactly as an unbroken one would. `groups` are AdamW's parameter groups. If `steps` will not fit into
     `minutes`, the schedule follows the clock instead.
     """
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it builds a kernel for each shape, and every batch has its own
     optimiser = torch.optim.AdamW(groups or model.parameters(), lr=rate, weight_decay=0.01, fused=True)
     peak_rates = [group["lr"] for group in optimiser.param_groups]
     step, spent_s = 0, 0.0

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
@@ -107,7 +107,8 @@ def _speed_up(nlp: "Language") -> None:
         for node in pipe.model.walk() if hasattr(pipe, "model") else ():
             node.ops = ops if isinstance(node.ops, NumpyOps) else node.ops
             used |= {intify_attr(column) for column in node.attrs.get("columns", ())}
-    nlp.vocab.lex_attr_getters = {key: get for key, get in nlp.vocab.lex_attr_getters.items() if key in used}
+    vocab: Any = nlp.vocab
+    vocab.lex_attr_getters = {key: get for key, get in vocab.lex_attr_getters.items() if key in used}
 
 
 def _load(model: str) -> "Language":

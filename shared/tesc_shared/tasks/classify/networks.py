@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from tesc_shared.networks.channel import soft_features, unit_power
-from tesc_shared.networks.transformer import Transformer
+from tesc_shared.networks.transformer import Tokens, Transformer
 from tesc_shared.tasks.classify.vocabulary import Vocabulary
 from tesc_shared.triplets import Triplet
 
@@ -23,20 +23,20 @@ class EncoderNetwork(nn.Module):
         self.channel = nn.Linear(shape["width"], 2 * symbols)
 
     def forward(self, messages: Sequence[Sequence[Triplet]]) -> Tensor:
-        """Each message's triplets in; complex (messages, symbols) at Es = 1 out.
+        """Each message's triplets in; complex (messages, symbols) at Es = 1 out."""
+        return self.from_windows([self.vocabulary.windows(triplets) for triplets in messages])
 
-        A long message is read window by window, and the windows are averaged by their length.
-        """
-        windows = [self.vocabulary.windows(triplets) for triplets in messages]
+    def from_windows(self, windows: Sequence[Sequence[Tokens]]) -> Tensor:
+        """The same from word pieces. A long message has several windows, which are averaged by their length."""
         flat = [window for message in windows for window in message]
         coded = self.channel(self.semantic(flat)).float()
-        if len(flat) > len(messages):
+        if len(flat) > len(windows):
             shares = [len(window) / len(message[0]) for message in windows for window in message]
             owners = [owner for owner, message in enumerate(windows) for _ in message]
             weighted = coded * torch.tensor(shares, device=coded.device)[:, None]
-            total = coded.new_zeros(len(messages), coded.shape[1])
+            total = coded.new_zeros(len(windows), coded.shape[1])
             coded = total.index_add(0, torch.tensor(owners, device=coded.device), weighted)
-        return unit_power(torch.view_as_complex(coded.view(len(messages), -1, 2)))
+        return unit_power(torch.view_as_complex(coded.view(len(windows), -1, 2)))
 
 
 class DecoderNetwork(nn.Module):

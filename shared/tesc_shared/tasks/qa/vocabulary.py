@@ -81,7 +81,7 @@ class Vocabulary:
         numbers: dict[str, int] = {}
         spelled: dict[int, str] = {}
         free: list[int] = []
-        rows = []
+        rows: list[tuple[int, ...]] = []
         for fact in (question, *facts):
             row = [self.patterns[fact.pattern], fact.when]
             for place, (key, name) in enumerate(zip(fact.keys, fact.names, strict=True)):

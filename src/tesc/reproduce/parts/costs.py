@@ -82,7 +82,7 @@ def _cpu_ms(work: Callable[[list[Message]], object], messages: list[Message]) ->
 
 def _parser(extractor: Extractor, messages: list[Message]) -> dict[str, float]:
     """spaCy runs outside torch. Its operations are taken as two per token for each weight outside its embeddings."""
-    nlp = extractor.parser.nlp
+    nlp: Any = extractor.parser.nlp
     nodes = {node.id: node for _, pipe in nlp.pipeline for node in pipe.model.walk()}.values()
     sizes = [(name, node.get_param(name).size) for node in nodes for name in node.param_names if node.has_param(name)]
     tokens = sum(len(parse.tokens) for text in extractor.parse([m.text for m in messages]) for parse in text)

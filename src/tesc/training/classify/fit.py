@@ -37,7 +37,6 @@ class Fitted(NamedTuple):
 def fit(corpus: Corpus, base: Pretrained, recipe: Recipe, checkpoints: Path) -> Fitted:
     """Train on all triplets, learn the filter from that model, then train on what the filter keeps."""
     torch.manual_seed(recipe.seed)
-    torch.backends.cuda.enable_cudnn_sdp(False)  # it builds a kernel for each shape, and every batch has its own
     encoder = EncoderNetwork(base.vocabulary, recipe.symbols, base.shape)
     encoder.semantic.load_state_dict(base.state)
     encoder.semantic.token.requires_grad_(False)  # words that training never sees must stay comparable

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tesc_transmitter.stage import TripletSource
 
 TEACHER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+LABELS = ["negative", "positive"]
 
 _CHANCE_POSITIVE = (0.01, 0.1, 0.5, 0.9, 0.99)  # for the treebank's five grades
 _TEACHER_TEMPERATURE = 1.7  # it is nearly always 99% sure, and right less often
@@ -66,12 +67,13 @@ def sentiment_corpus(sst2: Path, texts: dict[str, list[Labelled]], extractor: "T
     dev = [tree for tree in read_trees(sst2 / "trees" / "dev.txt") if tree.label != 2]
     validation = with_triplets([Example(t.text(), (t.label < 2, t.label > 2)) for t in dev], extractor)
     origin = {"data": "SST training split", "texts": {kind: len(items) for kind, items in texts.items()}}
-    return Corpus(["negative", "positive"], parsed + plain + joined, validation, origin, _CREDITS)
+    return Corpus(LABELS, parsed + plain + joined, validation, origin, _CREDITS)
 
 
 def _long_review(sentences: Sequence[Example], rng: random.Random) -> Example:
     """Several sentences that mostly agree, so that the encoder learns to weigh one against another."""
-    label, count, parts = rng.randrange(2), rng.choice([2, 3, 4, 6, 10]), []
+    label, count = rng.randrange(2), rng.choice([2, 3, 4, 6, 10])
+    parts: list[Example] = []
     while len(parts) < count:
         if (sentence := rng.choice(sentences)).label == label or rng.random() < 0.3:
             parts.append(sentence)

@@ -50,7 +50,8 @@ def read_case(parsed: Parsed, grammar: Grammar) -> Case:
 
 
 def learn_vocabulary(cases: Sequence[Case], verbs: list[str]) -> Vocabulary:
-    evidence, premises, roles = defaultdict(set), defaultdict(set), set()
+    evidence, premises = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    roles = set()
     said: Counter[str] = Counter()
     copied: Counter[str] = Counter()
     spellings = {name_key(word): word for case in reversed(cases) for word in case.answer}

@@ -1,0 +1,47 @@
+"""`tesc train sentiment-fast`."""
+
+import argparse
+from functools import partial
+
+from tesc.cli.train_classify import add_run, report
+from tesc.datasets import find_dataset
+from tesc_shared.errors import BadInput
+from tesc_shared.kb import KnowledgeBase
+from tesc_shared.kb.bundle import check_task_name
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--data", metavar="DIR", help="the folder of SST-2 (default: where `tesc data` puts it)")
+    add("--name", type=str.lower, default="sentiment-fast", help="the task's name (default: sentiment-fast)")
+    add("--teacher", type=str.lower, default="sentiment", metavar="TASK", help="the task to copy (default: sentiment)")
+    add_run(parser, minutes=55)
+
+
+def run(args: argparse.Namespace) -> None:
+    from tesc.training.classify.distil import as_teacher, distil, student_base
+    from tesc.training.classify.pretrained import load_pretrained
+    from tesc.training.classify.recipe import Recipe
+    from tesc.training.classify.run import train
+    from tesc.training.classify.sentiment import LABELS, sentiment_corpus, sentiment_texts
+    from tesc_shared.tasks.classify.task import ClassifyTask
+    from tesc_transmitter.extraction import Extractor
+
+    check_task_name(args.name)
+    bundle = KnowledgeBase().open(args.teacher)
+    if bundle.manifest.kind != "classify" or bundle.config["labels"] != LABELS:
+        raise BadInput(f"'{args.teacher}' is not a sentiment task. Name one that `tesc train sentiment` made.")
+    sst2, task = find_dataset("sst2", args.data), ClassifyTask(bundle)
+    teacher = as_teacher(task)
+    steps = 6_000 if args.steps is None else args.steps
+    recipe = Recipe(steps, 1024, 2e-3, args.minutes, 0, task.filter.settings, bundle.config["symbols"], seed=args.seed)
+    published = train(
+        args.name,
+        (sst2 / "trees" / "train.txt").read_bytes(),
+        lambda: sentiment_corpus(sst2, sentiment_texts(sst2, load_pretrained(), args.seed), Extractor(), args.seed),
+        student_base(teacher, f"the bundle {args.teacher} {bundle.digest}"),
+        recipe,
+        KnowledgeBase(args.kb),
+        partial(distil, teacher),
+    )
+    report(published, args)
