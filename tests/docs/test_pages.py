@@ -28,6 +28,12 @@ def test_commands_parse(page):
         assert isinstance(cli.parse(words), argparse.Namespace)
 
 
+@pytest.mark.parametrize("name", ["README.md", "docs/cli.md", "docs/coded-mode.md", "docs/extraction.md"])
+def test_python_examples_run(name, capsys):
+    exec("".join(re.findall(r"^```python\n(.*?)^```$", (ROOT / name).read_text(), re.MULTILINE | re.DOTALL)), {})
+    assert capsys.readouterr().out
+
+
 def test_every_setting_is_documented():
     def settings(paths):
         return {name for path in paths for name in re.findall(r"\bTESC_[A-Z_]*[A-Z]\b", path.read_text())}
