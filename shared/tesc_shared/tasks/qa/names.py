@@ -32,7 +32,7 @@ def split_names(tokens: list[str], relation: str | None, verbs: Mapping[str, str
     """The pattern, with a number in the place of each name, and the names. A question has no `relation`."""
     words = [token.casefold() for token in tokens]
     verb = _question_verb(words, verbs) if relation is None else _statement_verb(words, relation, verbs)
-    # Where a word can be an auxiliary or an adverb, and not the end of "the watering can".
+    # Where a word can be an auxiliary, and not the end of "the watering can".
     helpers = set(relation.casefold().split() or words) if relation is not None else set(words[:5]) | {"have"}
     form: list[str] = []
     names: list[str] = []
@@ -41,6 +41,8 @@ def split_names(tokens: list[str], relation: str | None, verbs: Mapping[str, str
         starts_name = (before in DETERMINERS and not in_name) or (
             relation is not None and not place and word != "there"
         )
+        # Elsewhere, a word in -ly is a name that was typed in lower case: "Where is emily?".
+        may_be_adverb = in_name or (before == "who" if relation is None else word in helpers)
         meaning = None
         if place == verb:
             meaning = verbs.get(stem(word)) or new_meaning(stem(word))
@@ -59,7 +61,7 @@ def split_names(tokens: list[str], relation: str | None, verbs: Mapping[str, str
             meaning = ASKED[word]
         elif starts_name:
             pass
-        elif word in FILLERS or ((in_name or word in helpers) and ADVERB.fullmatch(tokens[place])):
+        elif word in FILLERS or (may_be_adverb and ADVERB.fullmatch(tokens[place])):
             meaning = ""
         elif word in AUXILIARIES and word in helpers and (relation is not None or _asks_with(word, form)):
             meaning = AUXILIARIES[word]

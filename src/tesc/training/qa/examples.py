@@ -15,6 +15,7 @@ from tesc_shared.tasks.qa.relevance import Relevance
 from tesc_shared.tasks.qa.vocabulary import FIRST_WORD, NOTHING, SLOTS, Vocabulary, fits
 
 _MAX_DISTRACTORS = 5
+_LONG = 4  # facts, from which on messages count as equally long
 
 
 class Messages(NamedTuple):
@@ -47,7 +48,23 @@ def build_messages(cases: Sequence[Case], vocabulary: Vocabulary, relevance: Rel
             if all(answer) and len(answer) <= MAX_ANSWER_WORDS:
                 answer += [NOTHING] * (MAX_ANSWER_WORDS - len(answer))
                 by_length[len(rows)].append((rows, answer, case.question.pattern not in vocabulary.premises, weight))
-    return [Messages(*map(torch.tensor, zip(*by_length[length], strict=True))) for length in sorted(by_length)]
+    return _balanced([Messages(*map(torch.tensor, zip(*by_length[n], strict=True))) for n in sorted(by_length)])
+
+
+def _balanced(groups: list[Messages]) -> list[Messages]:
+    """Draw each kind of message by the square root of its weight. The common kinds are learned in minutes."""
+    kinds = [
+        [(asked, frozenset(told), min(len(told), _LONG)) for asked, *told in group.rows[..., 0].tolist()]
+        for group in groups
+    ]
+    totals = defaultdict[object, float](float)
+    for group, own in zip(groups, kinds, strict=True):
+        for kind, weight in zip(own, group.weights.tolist(), strict=True):
+            totals[kind] += weight
+    return [
+        group._replace(weights=group.weights * torch.tensor([totals[kind] for kind in own]).rsqrt())
+        for group, own in zip(groups, kinds, strict=True)
+    ]
 
 
 def draw(messages: Messages, size: int, words: int, renamed_share: float) -> tuple[Tensor, Tensor]:

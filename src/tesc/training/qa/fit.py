@@ -14,8 +14,8 @@ from tesc_shared.tasks.qa.network import DecoderNet, EncoderNet, Shape, one_hot
 from tesc_shared.tasks.qa.relevance import MAX_FACTS
 
 _RENAMED_SHARE = 0.25
-_EXACT_SHARE = 0.12  # these skip the channel, as coded mode's triplets do
-_HEARING_WEIGHT = 0.02  # small, so that the symbols go to what answers need
+_EXACT_SHARE = 0.25  # these skip the channel, as coded mode's triplets do
+_HEARING_WEIGHT = 0.05  # small, so that the symbols go to what answers need
 _POOL = 2048
 
 # Channels to train on: how many pools of draws, the channel, and the range of its mean SNR in dB.
@@ -46,7 +46,7 @@ def fit_networks(
     encoder, decoder = EncoderNet(shape), DecoderNet(shape)
     model = nn.ModuleList([encoder, decoder]).to(device)
     gains, noise, snr_db = (tensor.to(device) for tensor in _channel_pool(shape.symbols(MAX_FACTS)))
-    shares = torch.stack([group.weights.sum() for group in messages]) ** 0.7  # rare lengths need practice too
+    shares = torch.stack([group.weights.sum() for group in messages])
     groups = [Messages(*(tensor.to(device) for tensor in group)) for group in messages]
     exact = round(batch * _EXACT_SHARE)
 
