@@ -13,9 +13,11 @@ from tesc_shared.messages import CHANNEL_KINDS
 
 if TYPE_CHECKING:
     from tesc.training.classify.recipe import Recipe
+    from tesc_shared.tasks.classify.filter import FilterSettings
 
 _EPOCHS = 12
 _BATCH = 32
+_RATE = 1e-4
 _MIN_STEPS = 300
 
 
@@ -32,6 +34,7 @@ def run(args: argparse.Namespace) -> None:
     from tesc.training.classify.run import train
     from tesc.training.classify.tables import table_corpus
     from tesc_shared.kb.store import SHIPPED
+    from tesc_shared.tasks.classify.filter import FilterSettings
     from tesc_transmitter.extraction import Extractor
 
     check_task_name(args.name)
@@ -39,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
         raise BadInput(f"'{args.name}' would hide a task that ships with TESC. Choose another name, or add --replace.")
     rows = read_examples(args.data, table_options(args))
     steps = max(_MIN_STEPS, _EPOCHS * len(rows) // _BATCH)
-    settings = recipe(args, steps=steps, batch=_BATCH, rate=1e-4, probes=16_000, min_gain=0.2)
+    settings = recipe(args, FilterSettings(args.budget, min_gain=0.4), steps=steps, batch=_BATCH, probes=16_000)
     bundle = train(
         args.name,
         json.dumps(rows).encode(),
@@ -75,14 +78,13 @@ def add_run(parser: argparse.ArgumentParser, *, minutes: float) -> None:
     add("--json", action="store_true", help="print the scores as JSON")
 
 
-def recipe(args: argparse.Namespace, *, steps: int, batch: int, rate: float, probes: int, min_gain: float) -> "Recipe":
+def recipe(args: argparse.Namespace, filter_: "FilterSettings", *, steps: int, batch: int, probes: int) -> "Recipe":
     """The recipe that the options of `add_recipe` describe."""
     from tesc.training.classify.recipe import Recipe
-    from tesc_shared.tasks.classify.filter import FilterSettings
 
     return Recipe(
-        steps if args.steps is None else args.steps, batch, rate, args.minutes, probes,
-        FilterSettings(args.budget, min_gain), args.symbols, tuple(args.channel), tuple(args.snr_range), args.seed,
+        steps if args.steps is None else args.steps, batch, _RATE, args.minutes, probes,
+        filter_, args.symbols, tuple(args.channel), tuple(args.snr_range), args.seed,
     )  # fmt: skip
 
 

@@ -10,7 +10,9 @@ from torch import Tensor, nn
 from tesc.training.classify.corpus import Example
 from tesc.training.classify.inference import encode_all
 from tesc.training.classify.recipe import Recipe
+from tesc.training.loop import low_precision
 from tesc_shared.tasks.base import Content
+from tesc_shared.tasks.classify.filter import CUES
 from tesc_shared.tasks.classify.networks import DecoderNetwork, EncoderNetwork
 from tesc_shared.tasks.classify.vocabulary import tidy_words
 
@@ -19,7 +21,7 @@ _LONGEST_PROBE = 40
 _OWN_WEIGHT_PENALTY = 2.0  # in probes: with fewer than this, a piece leans on those like it
 
 # Negation, contrast and degree change what other words mean, which leaving one word out at a time underrates.
-_CUES = "not no never nor neither without hardly barely but although though despite yet however too"
+_CUES = CUES | {"too"}
 _CUE_WEIGHT = 3.0
 
 
@@ -32,8 +34,10 @@ def learn_prior(
     vocabulary = encoder.vocabulary
 
     def logits(texts: Sequence[str], label: str) -> Tensor:
+        with low_precision(decoder.calibration.device):
+            symbols = encode_all(encoder, [Content.plain(text).triplets for text in texts], label)
         with torch.no_grad():
-            raw = decoder.clean(encode_all(encoder, [Content.plain(text).triplets for text in texts], label)).cpu()
+            raw = decoder.clean(symbols).cpu()
         return raw - raw.mean(1, keepdim=True)
 
     rng = random.Random(recipe.seed)
@@ -54,7 +58,7 @@ def learn_prior(
     torch.manual_seed(recipe.seed)
     pieces = [vocabulary.word_ids(texts[row][place]) for row, place in probes]
     weights = _regress(features, pieces, shift / shift.mean().clamp_min(1e-9))
-    cues = [ids[0] for cue in _CUES.split() if len(ids := vocabulary.word_ids(cue)) == 1]
+    cues = [ids[0] for cue in _CUES if len(ids := vocabulary.word_ids(cue)) == 1]
     weights[cues] = weights[cues].clamp_min(_CUE_WEIGHT)
     torch.save(weights, checkpoint.with_suffix(".partial"))
     checkpoint.with_suffix(".partial").replace(checkpoint)
