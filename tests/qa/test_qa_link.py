@@ -39,7 +39,7 @@ def test_stories_as_users_type_them(link, mode):
             result.answer is None and "reading" in result.note if story[2] == "-" else is_right(result.answer, story[2])
         )
     ]
-    assert wrong == []
+    assert not wrong, "\n".join(map(str, wrong))
 
 
 @pytest.mark.parametrize("task", ["qa", "qa-stm"])

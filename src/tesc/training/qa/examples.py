@@ -9,12 +9,13 @@ import torch
 from torch import Tensor
 
 from tesc.training.qa.cases import Case
-from tesc_shared.tasks.qa.facts import name_key
+from tesc_shared.tasks.qa.facts import Fact, name_key
 from tesc_shared.tasks.qa.network import MAX_ANSWER_WORDS
 from tesc_shared.tasks.qa.relevance import Relevance
 from tesc_shared.tasks.qa.vocabulary import FIRST_WORD, NOTHING, SLOTS, Vocabulary, fits
 
 _MAX_DISTRACTORS = 5
+_NEW, _NEW_SHARE = "\0", 0.6
 _LONG = 4  # facts, from which on messages count as equally long
 
 
@@ -29,26 +30,39 @@ class Messages(NamedTuple):
 
 
 def build_messages(cases: Sequence[Case], vocabulary: Vocabulary, relevance: Relevance, seed: int) -> list[Messages]:
-    """Each case as the filter leaves it and, drawn less often, as its support among facts that do not matter."""
+    """Each case as the filter leaves it and, drawn less often, as its support among facts that do not matter.
+
+    Some come a second time with names that the vocabulary lacks, as in users' stories.
+    """
     chance = random.Random(seed)
     by_length = defaultdict(list)
     for case in cases:
         usable = vocabulary.evidence[case.question.pattern]
         others = [p for p, fact in enumerate(case.facts) if fact.pattern in usable and p not in case.support]
+        subjects = {fact.keys[:1] for fact in case.evidence}
         variants = [(relevance.follow(case.facts, case.question, usable)[0], case.weight)]
-        for _ in range(2):
-            distractors = chance.sample(others, min(len(others), chance.randint(1, _MAX_DISTRACTORS)))
+        for pool, most in ((others, _MAX_DISTRACTORS), ([p for p in others if case.facts[p].keys[:1] in subjects], 2)):
+            distractors = chance.sample(pool, min(len(pool), chance.randint(1, most)))
             variants.append(([*case.support, *distractors], 0.1 * case.weight))
+        renamable = case.question.pattern not in vocabulary.premises
         for kept, weight in variants:
             facts = [case.facts[position] for position in sorted(kept)]
-            if not fits(case.question, facts):
-                continue
-            rows, numbers, _ = vocabulary.number(case.question, facts)
-            answer = [numbers.get(key) or vocabulary.word_numbers.get(key) for key in map(name_key, case.answer)]
-            if all(answer) and len(answer) <= MAX_ANSWER_WORDS:
-                answer += [NOTHING] * (MAX_ANSWER_WORDS - len(answer))
-                by_length[len(rows)].append((rows, answer, case.question.pattern not in vocabulary.premises, weight))
+            for mark in ("", _NEW)[: 1 + (renamable and chance.random() < _NEW_SHARE)]:
+                if fits(case.question, facts) and (message := _numbered(case, facts, vocabulary, mark)):
+                    by_length[1 + len(facts)].append((*message, renamable, weight))
     return _balanced([Messages(*map(torch.tensor, zip(*by_length[n], strict=True))) for n in sorted(by_length)])
+
+
+def _numbered(
+    case: Case, facts: Sequence[Fact], vocabulary: Vocabulary, mark: str
+) -> tuple[list[tuple[int, ...]], list[int]] | None:
+    """Rows and answer with `mark` before each name, or None if the decoder could not give that answer."""
+    question, *facts = (f._replace(keys=tuple(mark + key for key in f.keys)) for f in (case.question, *facts))
+    rows, numbers, _ = vocabulary.number(question, facts)
+    answer = [numbers.get(mark + key) or vocabulary.word_numbers.get(key, 0) for key in map(name_key, case.answer)]
+    if not all(answer) or len(answer) > MAX_ANSWER_WORDS:
+        return None
+    return rows, answer + [NOTHING] * (MAX_ANSWER_WORDS - len(answer))
 
 
 def _balanced(groups: list[Messages]) -> list[Messages]:
