@@ -34,7 +34,7 @@ def test_the_filter_keeps_what_bears_on_the_task_and_says_why():
     assert FILTER.select([Passage(triplets, None, 30, budget=100)])[0].kept == tuple(triplets[:2])
 
 
-@given(triplet_lists(6), st.integers(12, 200), st.floats(0, 2))
+@given(triplet_lists(6), st.integers(15, 200), st.floats(0, 2))
 def test_the_filter_keeps_an_unedited_subset_within_its_budget(triplets, word_count, budget):
     (selection,) = FILTER.select([Passage(triplets, None, word_count, budget)])
     assert [decision.triplet for decision in selection.decisions] == triplets

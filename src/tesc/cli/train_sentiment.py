@@ -11,7 +11,7 @@ from tesc_shared.kb.bundle import check_task_name
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data", metavar="DIR", help="the folder of SST-2 (default: where `tesc data` puts it)")
     parser.add_argument("--name", type=str.lower, default="sentiment", help="the task's name (default: sentiment)")
-    add_recipe(parser, minutes=55, budget=0.78)
+    add_recipe(parser, minutes=55, budget=0.65)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -23,8 +23,7 @@ def run(args: argparse.Namespace) -> None:
 
     check_task_name(args.name)
     sst2 = find_dataset("sst2", args.data)
-    filter_ = FilterSettings(args.budget, min_gain=1.0, overhead_words=1.15, enough=7.0)
-    settings = recipe(args, filter_, steps=12_000, batch=64, probes=50_000)
+    settings = recipe(args, FilterSettings(args.budget, min_gain=1.0), steps=12_000, batch=64, probes=50_000)
     base = load_pretrained(args.base, args.layers)
     bundle = train(
         args.name,

@@ -15,11 +15,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--data", metavar="DIR", help="the folder of SST-2 (default: where `tesc data` puts it)")
     add("--name", type=str.lower, default="sentiment-fast", help="the task's name (default: sentiment-fast)")
     add("--teacher", type=str.lower, default="sentiment", metavar="TASK", help="the task to copy (default: sentiment)")
-    add_run(parser, minutes=55)
+    add_run(parser, minutes=30)
 
 
 def run(args: argparse.Namespace) -> None:
-    from tesc.training.classify.distil import as_teacher, distil, student_base
+    from tesc.training.classify.distil import distil, student_base
     from tesc.training.classify.pretrained import load_pretrained
     from tesc.training.classify.recipe import Recipe
     from tesc.training.classify.run import train
@@ -31,15 +31,14 @@ def run(args: argparse.Namespace) -> None:
     bundle = KnowledgeBase().open(args.teacher)
     if bundle.manifest.kind != "classify" or bundle.config["labels"] != LABELS:
         raise BadInput(f"'{args.teacher}' is not a sentiment task. Name one that `tesc train sentiment` made.")
-    sst2, task = find_dataset("sst2", args.data), ClassifyTask(bundle)
-    teacher = as_teacher(task)
-    steps = 6_000 if args.steps is None else args.steps
-    recipe = Recipe(steps, 1024, 2e-3, args.minutes, 0, task.filter.settings, bundle.config["symbols"], seed=args.seed)
+    sst2, teacher = find_dataset("sst2", args.data), ClassifyTask(bundle)
+    steps, symbols = 12_000 if args.steps is None else args.steps, bundle.config["symbols"]
+    recipe = Recipe(steps, 256, 3e-3, args.minutes, 280_000, teacher.filter.settings, symbols, seed=args.seed)
     published = train(
         args.name,
         (sst2 / "trees" / "train.txt").read_bytes(),
         lambda: sentiment_corpus(sst2, sentiment_texts(sst2, load_pretrained(), args.seed), Extractor(), args.seed),
-        student_base(teacher, f"the bundle {args.teacher} {bundle.digest}"),
+        student_base(teacher),
         recipe,
         KnowledgeBase(args.kb),
         partial(distil, teacher),

@@ -26,6 +26,19 @@ def low_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
+def remembered(checkpoint: Path, work: Callable[[], Tensor]) -> Tensor:
+    """What `work` gives, which a resumed run reads from `checkpoint` instead."""
+    if not checkpoint.exists():
+        _save(work(), checkpoint)
+    return torch.load(checkpoint, weights_only=True)
+
+
+def _save(state: object, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    torch.save(state, path.with_suffix(".partial"))
+    path.with_suffix(".partial").replace(path)
+
+
 def optimise(
     model: nn.Module,
     loss_at: Callable[[int], Tensor],
@@ -58,11 +71,8 @@ def optimise(
 
     def save() -> None:
         if checkpoint:
-            checkpoint.parent.mkdir(parents=True, exist_ok=True)
             state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
-            partial = checkpoint.with_suffix(".partial")
-            torch.save({**state, "step": step, "spent_s": time.monotonic() - started}, partial)
-            partial.replace(checkpoint)
+            _save({**state, "step": step, "spent_s": time.monotonic() - started}, checkpoint)
 
     model.train()
     with tqdm(total=steps, initial=step, desc=label, unit="step", mininterval=2) as bar:

@@ -5,45 +5,32 @@ out. Weights have no sign, so the filter cannot tell which label a word speaks f
 """
 
 import heapq
-import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 from tesc_shared.filtering import redundant
 from tesc_shared.tasks.base import Passage, Selection
 from tesc_shared.tasks.classify.vocabulary import Vocabulary, tidy_words
-from tesc_shared.triplets import Decision, words
+from tesc_shared.triplets import Decision, Triplet, words
 
-# These change what other words mean. After a pivot comes what the writer wants remembered.
 PIVOTS = frozenset({"but", "yet", "however"})
-CUES = PIVOTS | {"not", "no", "never", "nor", "neither", "without", "hardly", "barely", "although", "though", "despite"}
 
-_PIVOT_FACTOR = 1.5
-_SHORT_TEXT_WORDS = 12  # a shorter text gets the allowance of one this long: it has little to spare
+_CONCESSIONS = frozenset({"although", "though", "while", "even"})
+_STRESS = 1.5
+_SHORT_TEXT_WORDS = 15  # a shorter text gets the allowance of one this long: it has little to spare
 
 
 @dataclass(frozen=True)
 class FilterSettings:
-    """`budget` is the default share of words. Triplets compete by the weight they add per word, counting
-    `overhead_words` more for each. Unless the budget is 1 or more, a triplet must add `min_gain`, and a
-    sentence without a cue is done once its kept triplets weigh `enough`.
+    """`budget` is the default share of words. A triplet must add `min_gain` to be kept, unless the budget
+    is 1 or more. Triplets compete by the weight they add per word, counting `overhead_words` more for each.
     """
 
     budget: float = 0.85
     min_gain: float = 0.0
-    overhead_words: float = 1.0
-    enough: float | None = None
-
-
-@dataclass
-class _Sentence:
-    """Its clauses' words in order, and the weight of each of its words that no kept triplet holds yet."""
-
-    words: list[str] = field(default_factory=list)
-    unsent: dict[str, float] = field(default_factory=dict)
-    wanted: float = math.inf
+    overhead_words: float = 1.1
 
 
 class WordFilter:
@@ -58,24 +45,18 @@ class WordFilter:
         return [Selection(self._decide(passage)) for passage in passages]
 
     def _decide(self, passage: Passage) -> list[Decision]:
-        triplets, settings = passage.triplets, self.settings
-        budget = settings.budget if passage.budget is None else passage.budget
-        min_gain, enough = (settings.min_gain, settings.enough) if budget < 1 else (0.0, None)
+        triplets = passage.triplets
+        budget = self.settings.budget if passage.budget is None else passage.budget
+        min_gain = self.settings.min_gain if budget < 1 else 0.0
         room = budget * max(passage.words, _SHORT_TEXT_WORDS)
         decisions = redundant(triplets)
         own = {p: words(" ".join(tidy_words(t.text))) for p, t in enumerate(triplets) if p not in decisions}
-        sentences = defaultdict[int, _Sentence](_Sentence)
-        for position, its_words in own.items():
-            sentence = sentences[triplets[position].sentence]
-            sentence.unsent.update(zip(its_words, map(self._weight, its_words), strict=True))
-            sentence.words += its_words if triplets[position].source == "clause" else ()
-        for sentence in sentences.values():
-            _heed_cues(sentence, enough)
+        unsent = self._weigh(triplets, own)
 
         def offer(position: int) -> tuple[float, int, dict[str, float]]:
-            unsent = sentences[triplets[position].sentence].unsent
-            new = {word: unsent[word] for word in own[position] if word in unsent}
-            return -sum(new.values()) / (len(own[position]) + settings.overhead_words), position, new
+            weights = unsent[triplets[position].sentence]
+            new = {word: weights[word] for word in own[position] if word in weights}
+            return -sum(new.values()) / (len(own[position]) + self.settings.overhead_words), position, new
 
         queue = sorted(offer(position)[:2] for position in own)
         first = True
@@ -85,32 +66,42 @@ class WordFilter:
             if rank > old_rank:
                 heapq.heappush(queue, (rank, position))
                 continue
-            sentence, gain, size = sentences[triplets[position].sentence], sum(new.values()), len(own[position])
-            kept = first or (gain >= min_gain and size <= room and sentence.wanted > 0)
+            triplet, gain, size = triplets[position], sum(new.values()), len(own[position])
+            kept = first or (gain >= min_gain and size <= room)
             if kept:
                 reason = _why_kept(new)
                 for word in new:
-                    del sentence.unsent[word]
-                sentence.wanted -= gain
+                    del unsent[triplet.sentence][word]
                 room -= size
                 first = False
             elif not new:
                 reason = "its words are already in kept triplets"
-            elif sentence.wanted <= 0:
-                reason = "the kept triplets say enough"
             else:
                 reason = "adds little for this task" if gain < min_gain else "over the budget; others weigh more"
-            decisions[position] = Decision(triplets[position], kept, reason, gain)
+            decisions[position] = Decision(triplet, kept, reason, gain)
         return [decisions[position] for position in range(len(triplets))]
 
+    def _weigh(self, triplets: Sequence[Triplet], own: dict[int, list[str]]) -> dict[int, dict[str, float]]:
+        """For each sentence, the weights of its words. `own` has the words of the triplets, by position."""
+        weights, clauses = defaultdict[int, dict[str, float]](dict), defaultdict[int, list[list[str]]](list)
+        for position, its_words in own.items():
+            triplet = triplets[position]
+            weights[triplet.sentence].update(zip(its_words, map(self._weight, its_words), strict=True))
+            if triplet.source == "clause" and its_words:
+                clauses[triplet.sentence].append(its_words)
+        for sentence, its_clauses in clauses.items():
+            if stressed := _stressed(its_clauses):
+                for word in weights[sentence]:
+                    weights[sentence][word] *= _STRESS if word in stressed else 1 / _STRESS
+        return weights
 
-def _heed_cues(sentence: _Sentence, enough: float | None) -> None:
-    if not any(word in CUES or word.endswith("n't") for word in sentence.unsent):
-        sentence.wanted = enough or math.inf
-    elif pivots := [place for place, word in enumerate(sentence.words) if word in PIVOTS]:
-        stressed = set(sentence.words[pivots[-1] :])
-        for word in sentence.unsent:
-            sentence.unsent[word] *= _PIVOT_FACTOR if word in stressed else 1 / _PIVOT_FACTOR
+
+def _stressed(clauses: list[list[str]]) -> set[str]:
+    """If a sentence sets one thing against another, the words of the side that its writer wants remembered."""
+    in_order = [word for clause in clauses for word in clause]
+    if pivots := [place for place, word in enumerate(in_order) if word in PIVOTS]:
+        return set(in_order[pivots[-1] :])
+    return set(in_order[len(clauses[0]) :]) if clauses[0][0] in _CONCESSIONS else set()
 
 
 def _why_kept(weights: dict[str, float]) -> str:

@@ -1,4 +1,4 @@
-"""Distillation: a small encoder learns to send the symbols that a trained one would, to the same decoder."""
+"""Distillation: a small encoder learns from the corpus, and from many altered texts that a trained task labels."""
 
 import random
 from collections.abc import Sequence
@@ -6,72 +6,79 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
+from tqdm import tqdm
 
 from tesc.training.classify.corpus import Corpus
-from tesc.training.classify.fit import Fitted
+from tesc.training.classify.fit import Fitted, channel_loss
 from tesc.training.classify.pretrained import Pretrained
 from tesc.training.classify.recipe import Recipe
-from tesc.training.loop import best_device, low_precision, optimise
+from tesc.training.loop import best_device, optimise, remembered
 from tesc_shared.networks.quantize import unpack
 from tesc_shared.networks.transformer import MAX_TOKENS, Tokens
 from tesc_shared.tasks.base import Content
-from tesc_shared.tasks.classify.filter import WordFilter
-from tesc_shared.tasks.classify.networks import EncoderNetwork
+from tesc_shared.tasks.classify.networks import DecoderNetwork, EncoderNetwork
 from tesc_shared.tasks.classify.task import PRIOR, ClassifyTask
 
-SMALL = {"width": 64, "heads": 4, "hidden": 256, "layers": 3}
-
+_SHAPE = {"width": 64, "heads": 4, "hidden": 256, "layers": 2}
 _NEIGHBOURS = 40
-_NATURAL_COPIES = 4  # whole texts are few beside the phrases, and are what users send
-_TEMPERATURE = 2.0
+_BATCH = 2048
 
 
-def as_teacher(task: ClassifyTask) -> Fitted:
-    """A bundle's networks and prior."""
-    return Fitted(*task.networks(), unpack(task.bundle.read(PRIOR))["weights"], 0)
-
-
-def student_base(teacher: Fitted, name: str, shape: dict[str, int] = SMALL) -> Pretrained:
+def student_base(teacher: ClassifyTask) -> Pretrained:
     """What the student starts from: the principal components of the teacher's token embeddings."""
-    tokens = teacher.encoder.semantic.token.weight.detach().cpu()
+    tokens = _embeddings(teacher)
     tokens = tokens - tokens.mean(0)
-    reduced = tokens @ torch.linalg.eigh(tokens.T @ tokens).eigenvectors[:, -shape["width"] :]
-    return Pretrained(name, teacher.encoder.vocabulary, shape, {"token.weight": 0.3 * reduced / reduced.std()})
+    reduced = tokens @ torch.linalg.eigh(tokens.T @ tokens).eigenvectors[:, -_SHAPE["width"] :]
+    name = f"the bundle {teacher.name} {teacher.bundle.digest}"
+    return Pretrained(name, teacher.vocabulary, _SHAPE, {"token.weight": 0.2 * reduced / reduced.std()})
 
 
-def distil(teacher: Fitted, corpus: Corpus, base: Pretrained, recipe: Recipe, checkpoints: Path) -> Fitted:
-    """The teacher labels every batch afresh, so the texts can be altered at will and none is seen twice."""
+def distil(teacher: ClassifyTask, corpus: Corpus, base: Pretrained, recipe: Recipe, checkpoints: Path) -> Fitted:
+    """The student keeps the teacher's filter. `recipe.probes` is the number of altered texts."""
     torch.manual_seed(recipe.seed)
-    device = best_device()
-    student = EncoderNetwork(base.vocabulary, recipe.symbols, base.shape)
-    student.semantic.load_state_dict(base.state, strict=False)
-    for table in (student.semantic.position, student.semantic.segment):
-        nn.init.normal_(table.weight, std=0.05)
-    student.to(device)
-    encoder, decoder = teacher.encoder, teacher.decoder
-    nn.ModuleList([encoder, decoder]).to(device).eval().requires_grad_(False)
-    word_filter = WordFilter(base.vocabulary, teacher.prior.tolist(), recipe.filter)
-    windows = []
+    rng = random.Random(recipe.seed)
+    prior = unpack(teacher.bundle.read(PRIOR))["weights"]
+    windows, targets = [], []
     for example in corpus.train:
-        forms = [Content.plain(example.text).triplets, *([example.kept(word_filter)] * 2 if example.triplets else [])]
-        windows += [base.vocabulary.windows(form)[0] for form in forms] * (_NATURAL_COPIES if example.natural else 1)
-    alter = _Alterer(windows, encoder.semantic.token.weight, teacher.prior)
+        kept = [example.kept(teacher.filter)] if example.triplets else []
+        for message in (Content.plain(example.text).triplets, *kept):
+            if len(own := base.vocabulary.windows(message)) == 1:
+                windows += own
+                targets.append(example.target)
+    alter = _Alterer(windows, _embeddings(teacher), prior)
+    altered = [alter(window, rng) for window in rng.choices(windows, k=recipe.probes)]
+    taught = remembered(checkpoints / "taught.pt", lambda: _ask(teacher, altered))
+    windows, chances = windows + altered, torch.cat([torch.tensor(targets).float(), taught])
 
-    def loss_at(step: int) -> Tensor:
-        rng = random.Random(f"{recipe.seed} {step}")
-        batch = [[alter(window, rng)] for window in rng.choices(windows, k=recipe.batch)]
-        with torch.no_grad(), low_precision(device):
-            wanted = encoder.from_windows(batch)
-        sent = student.from_windows(batch)
-        chances = (decoder.clean(wanted) / _TEMPERATURE).softmax(1)
-        answering = nn.functional.cross_entropy(decoder.clean(sent) / _TEMPERATURE, chances)
-        return _TEMPERATURE**2 * answering + torch.view_as_real(sent - wanted).square().mean()
+    torch.manual_seed(recipe.seed)
+    encoder = EncoderNetwork(base.vocabulary, recipe.symbols, base.shape)
+    encoder.semantic.load_state_dict(base.state, strict=False)
+    for table in (encoder.semantic.position, encoder.semantic.segment):
+        nn.init.normal_(table.weight, std=0.05)
+    decoder = DecoderNetwork(recipe.symbols, len(corpus.labels))
+    model = nn.ModuleList([encoder, decoder]).to(best_device())
+
+    def loss_at(_: int) -> Tensor:
+        rows = torch.randint(len(windows), (recipe.batch,))
+        symbols = encoder.from_windows([[windows[row]] for row in rows.tolist()])
+        return channel_loss(symbols, decoder, chances[rows], recipe)
 
     steps = optimise(
-        student, loss_at, steps=recipe.steps, rate=recipe.rate, seed=recipe.seed, label="distilling",
+        model, loss_at, steps=recipe.steps, rate=recipe.rate, seed=recipe.seed, label="distilling",
         checkpoint=checkpoints / "student.pt", minutes=recipe.minutes,
     )  # fmt: skip
-    return Fitted(student, decoder, teacher.prior, steps)
+    return Fitted(encoder, decoder, prior, steps)
+
+
+def _embeddings(teacher: ClassifyTask) -> Tensor:
+    return teacher.encoder.network.semantic.token(torch.arange(len(teacher.vocabulary.pieces)))
+
+
+@torch.no_grad()
+def _ask(teacher: ClassifyTask, windows: Sequence[Tokens]) -> Tensor:
+    starts = tqdm(range(0, len(windows), _BATCH), desc="asking the teacher", unit="batch", mininterval=2)
+    symbols = [teacher.encoder.network.from_windows([[w] for w in windows[start : start + _BATCH]]) for start in starts]
+    return teacher.decoder.network.clean(torch.cat(symbols)).softmax(1)
 
 
 class _Alterer:
@@ -86,10 +93,10 @@ class _Alterer:
 
     def __call__(self, window: Tokens, rng: random.Random) -> Tokens:
         body = window[1:-1]
-        if rng.random() < 0.3:
+        if rng.random() < 0.5:
             other = rng.choice(self._windows)[1:-1]
             body = (body[: rng.randint(0, len(body))] + other[rng.randint(0, len(other)) // 2 :])[: MAX_TOKENS - 2]
-        strength = 2 * rng.random()
+        strength = 0.5 + 2 * rng.random()
         for place, (piece, segment) in enumerate(body):
             if rng.random() < strength * self._swap_chance[piece]:
                 body[place] = rng.choice(self._near[piece] if rng.random() < 0.7 else self._any), segment

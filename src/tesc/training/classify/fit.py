@@ -1,7 +1,7 @@
 """End-to-end training of a classifier's encoder and decoder through the channel."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from tesc.training.classify.inference import Message
 from tesc.training.classify.pretrained import Pretrained
 from tesc.training.classify.prior import learn_prior
 from tesc.training.classify.recipe import Recipe
-from tesc.training.loop import best_device, low_precision, optimise
+from tesc.training.loop import best_device, low_precision, optimise, remembered
 from tesc_shared.networks.channel import Channel
 from tesc_shared.tasks.base import Content
 from tesc_shared.tasks.classify.filter import WordFilter
@@ -51,7 +51,9 @@ def fit(corpus: Corpus, base: Pretrained, recipe: Recipe, checkpoints: Path) -> 
                 triplets_of(e, rng) if e.triplets and rng.random() > _PLAIN_SHARE else Content.plain(e.text).triplets
                 for e in batch
             ]
-            return _loss(encoder, decoder, messages, torch.tensor([e.target for e in batch]).float(), recipe)
+            with low_precision(best_device()):
+                symbols = encoder(messages)
+            return channel_loss(symbols, decoder, torch.tensor([e.target for e in batch]).float(), recipe)
 
         heads = [*encoder.channel.parameters(), *decoder.parameters()]
         return optimise(
@@ -67,7 +69,7 @@ def fit(corpus: Corpus, base: Pretrained, recipe: Recipe, checkpoints: Path) -> 
         )
 
     steps = phase("unfiltered", _FIRST_SHARE, 2 * recipe.seed, _finest)
-    prior = learn_prior(encoder, decoder, corpus.train, recipe, checkpoints / "prior.pt")
+    prior = remembered(checkpoints / "prior.pt", lambda: learn_prior(encoder, decoder, corpus.train, recipe))
     word_filter = WordFilter(base.vocabulary, prior.tolist(), recipe.filter)
 
     def filtered(example: Example, rng: random.Random) -> Message:
@@ -83,14 +85,9 @@ def _finest(example: Example, rng: random.Random) -> Message:
     return [triplet for triplet in example.triplets if len(triplet.text.split()) <= 8] or example.triplets
 
 
-def _loss(
-    encoder: EncoderNetwork, decoder: DecoderNetwork, messages: Sequence[Message], targets: Tensor, recipe: Recipe
-) -> Tensor:
+def channel_loss(symbols: Tensor, decoder: DecoderNetwork, targets: Tensor, recipe: Recipe) -> Tensor:
     """Cross-entropy over each channel, and over a clean one, which is what coded mode gives the model."""
-    device = decoder.calibration.device
-    with low_precision(device):
-        symbols = encoder(messages)
-    targets = targets.to(device)
+    targets = targets.to(symbols.device)
     losses = [nn.functional.cross_entropy(decoder.clean(symbols), targets)]
     symbols, targets = symbols.repeat(_NOISE_DRAWS, 1), targets.repeat(_NOISE_DRAWS, 1)
     for kind in recipe.channels:

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +11,7 @@ from tesc.training.classify.inference import encode_all
 from tesc.training.classify.recipe import Recipe
 from tesc.training.loop import low_precision
 from tesc_shared.tasks.base import Content
-from tesc_shared.tasks.classify.filter import CUES
+from tesc_shared.tasks.classify.filter import PIVOTS
 from tesc_shared.tasks.classify.networks import DecoderNetwork, EncoderNetwork
 from tesc_shared.tasks.classify.vocabulary import tidy_words
 
@@ -21,16 +20,14 @@ _LONGEST_PROBE = 40
 _OWN_WEIGHT_PENALTY = 2.0  # in probes: with fewer than this, a piece leans on those like it
 
 # Negation, contrast and degree change what other words mean, which leaving one word out at a time underrates.
-_CUES = CUES | {"too"}
+_CUES = "not no never nor neither without hardly barely although though despite too"
 _CUE_WEIGHT = 3.0
 
 
 def learn_prior(
-    encoder: EncoderNetwork, decoder: DecoderNetwork, examples: Sequence[Example], recipe: Recipe, checkpoint: Path
+    encoder: EncoderNetwork, decoder: DecoderNetwork, examples: Sequence[Example], recipe: Recipe
 ) -> Tensor:
     """One weight per word piece, scaled so that the average word of the training texts weighs 1."""
-    if checkpoint.exists():
-        return torch.load(checkpoint, weights_only=True)
     vocabulary = encoder.vocabulary
 
     def logits(texts: Sequence[str], label: str) -> Tensor:
@@ -58,10 +55,8 @@ def learn_prior(
     torch.manual_seed(recipe.seed)
     pieces = [vocabulary.word_ids(texts[row][place]) for row, place in probes]
     weights = _regress(features, pieces, shift / shift.mean().clamp_min(1e-9))
-    cues = [ids[0] for cue in _CUES if len(ids := vocabulary.word_ids(cue)) == 1]
+    cues = [ids[0] for cue in (*_CUES.split(), *PIVOTS) if len(ids := vocabulary.word_ids(cue)) == 1]
     weights[cues] = weights[cues].clamp_min(_CUE_WEIGHT)
-    torch.save(weights, checkpoint.with_suffix(".partial"))
-    checkpoint.with_suffix(".partial").replace(checkpoint)
     return weights
 
 
