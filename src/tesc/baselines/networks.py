@@ -121,8 +121,11 @@ class MemoryNetwork(Codec):
         self.output = nn.Sequential(nn.LayerNorm(width), nn.Dropout(0.1), nn.Linear(width, classes))
 
     def transmit(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        sentences = (self.embedding(tokens) * self.word_positions[: tokens.shape[2]]).sum(2)
-        return self._modulate(self.channel_encoder(sentences), tokens[:, :, 0] != PAD)
+        # Each distinct sentence once: a batch of stories is mostly padding and repeats.
+        distinct, places = tokens.flatten(0, 1).unique(dim=0, return_inverse=True)
+        sentences = (self.embedding(distinct) * self.word_positions[: tokens.shape[2]]).sum(1)
+        reals = nn.functional.embedding(places.view(tokens.shape[:2]), self.channel_encoder(sentences))
+        return self._modulate(reals, tokens[:, :, 0] != PAD)
 
     def receive(self, symbols: Tensor, snr: Tensor, mask: Tensor) -> Tensor:
         features = self._features(symbols, snr)

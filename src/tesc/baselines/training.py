@@ -24,7 +24,7 @@ _CHANNELS = ("awgn", "rayleigh")
 _DEFAULTS = {  # steps, batch, learning rate
     "transformer": (12_000, 128, 2e-3),
     "bilstm": (3_000, 256, 2e-3),
-    "memory": (20_000, 256, 2e-3),
+    "memory": (20_000, 96, 2e-3),
 }
 
 Batches = Callable[[Tensor], tuple[Tensor, Tensor]]  # row numbers -> tokens and targets

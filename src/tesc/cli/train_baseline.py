@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--scheme", type=str.lower, choices=("deepjscc", "deepsc", "huffman_rs"), required=True)
     add("--task", type=str.lower, default="sentiment", help="a task of the knowledge base (default: sentiment)")
     add("--data", metavar="PATH", help="a labelled file, or a public set's folder (default: where `tesc data` puts it)")
-    add("--steps", type=int, metavar="N", help="default: as many as the shipped weights had")
+    add("--steps", type=int, metavar="N", help="default: enough for the network to settle")
     add("--minutes", type=float, default=math.inf, help="end the schedule by then, with fewer steps")
     add("--seed", type=int, default=0, help="default: 0")
     add("--out", type=Path, metavar="FOLDER", help="default: your own baselines, which `tesc eval` prefers")
