@@ -36,18 +36,19 @@ def in_process(link: Link, template: Request) -> Subject:
 
 
 class Remote:
-    """Running services. Their CPU time and memory are summed over the three; the caller's are left out."""
+    """Running services. Their CPU time and memory are summed over all their processes, without the caller's."""
 
     def __init__(self, services: Services, runner: asyncio.Runner, calls: dict[str, Call]) -> None:
         self.address = services.addresses["transmitter"]
-        self._processes = [psutil.Process(pid) for pid in services.pids.values()]
+        started = [psutil.Process(pid) for pid in services.pids.values()]
+        self._processes = [process for top in started for process in (top, *top.children(recursive=True))]
         self._runner, self._calls = runner, calls
 
     def cpu_s(self) -> float:
         return sum(map(_cpu_s, self._processes))
 
     def memory_mb(self) -> float:
-        """Resident memory. Libraries that the three share are counted three times."""
+        """Resident memory. Libraries that the processes share are counted once for each."""
         return sum(process.memory_info().rss for process in self._processes) / 1e6
 
     def subject(self, api: str, template: Request, batch: int = 1) -> Subject:
