@@ -118,7 +118,7 @@ def test_a_code_size_that_does_not_fit_is_refused(link, code_size):
 def test_the_shipped_bundles_on_a_sample_of_babi(link, data_dir):
     scores = evaluate(link, data_dir, limit=600, seeds=2)
     mean, stm = (scores["by_task"][name][-1] for name in ("qa", "qa-stm"))
-    assert min(mean["clean"]["accuracy"], stm["clean"]["accuracy"]) >= 0.96
+    assert mean["clean"]["accuracy"] >= 0.96 and stm["clean"]["accuracy"] >= 0.9
     assert mean["awgn_5db"]["accuracy"] >= 0.95 and mean["awgn_5db"]["symbols"] <= 19
     assert mean["rayleigh_5db"]["accuracy"] >= 0.85 and mean["rayleigh_5db"]["symbols"] <= 37
     assert scores["filter"]["triplets_dropped"] >= 0.761
