@@ -36,6 +36,11 @@ def test_cues_survive_the_filter(link, text, cue):
     assert any(cue in words(triplet.text) for triplet in link.send(text).kept)
 
 
+def test_opinions_are_kept_before_plain_facts(link):
+    text = "Sandra picked up the ticket. Dan went to town. The film was wonderful, and the actors were charming."
+    assert {"wonderful", "charming"} <= {triplet.object for triplet in link.send(text, budget=0.5).kept}
+
+
 def test_typed_and_tokenised_text_give_the_same_symbols(link):
     typed, tokenised = (
         link.send(text, trace=True).trace[0].sent for text in ("It doesn’t work.", "it does n't work .")

@@ -1,6 +1,7 @@
 import pytest
 
 from tesc import BadInput, ChannelSettings
+from tesc.baselines.networks import NETWORKS
 from tesc.baselines.publish import publish
 from tesc.baselines.store import SHIPPED, open_baseline, own_folder
 from tesc.baselines.training import Schedule, fit
@@ -16,9 +17,10 @@ def _own_folders(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("name", "task"), [("deepjscc", "sentiment"), ("deepjscc", "qa"), ("deepsc", "sentiment")])
-def test_a_baseline_learns_a_few_cases_and_replaces_the_shipped_one(setups, cases, name, task):
+def test_a_baseline_learns_a_few_cases_and_replaces_the_shipped_one(setups, cases, name, task, monkeypatch):
+    monkeypatch.setattr("tesc.baselines.training._DEFAULTS", dict.fromkeys(NETWORKS, (200, 16, 2e-3)))
     swapped = [case._replace(answers=other.answers) for case, other in zip(cases[task], cases[task][::-1], strict=True)]
-    trained = fit(name, swapped, swapped, Schedule(steps=40))
+    trained = fit(name, swapped, swapped, Schedule())
     assert trained.scores["accuracy_8bit"] > 0.9
     bundle = publish(own_folder(), name, task, trained, "four cases")
     scheme = scheme_class(name)(setups[task])

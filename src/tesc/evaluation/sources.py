@@ -42,7 +42,7 @@ def _holds_stories(path: Path, options: TableOptions) -> bool:
 
 
 def _labelled_file(task: str, folder: Path | None, split: str) -> Path:
-    if task == "sentiment":
+    if task in ("sentiment", "sentiment-fast"):
         return find_dataset("sst2", folder) / _SST2[split]
     if folder and split in _TREC:
         for candidate in (folder / _TREC[split], folder / "trec" / _TREC[split]):

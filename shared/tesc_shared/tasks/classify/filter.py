@@ -89,6 +89,11 @@ class WordFilter:
             weights[triplet.sentence].update(zip(its_words, map(self._weight, its_words), strict=True))
             if triplet.source == "clause" and its_words:
                 clauses[triplet.sentence].append(its_words)
+        peaks = {sentence: max(found.values(), default=0.0) for sentence, found in weights.items()}
+        highest = max(peaks.values(), default=0.0)
+        for sentence, peak in peaks.items():
+            if peak < highest:  # plain words count for less where no strong one needs them
+                weights[sentence] = {word: weight * peak / highest for word, weight in weights[sentence].items()}
         for sentence, its_clauses in clauses.items():
             if stressed := _stressed(its_clauses):
                 for word in weights[sentence]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from tesc.evaluation.plots import CHANNEL_TITLES, STYLES, draw_curves
 from tesc.evaluation.registry import TITLES
@@ -73,7 +74,9 @@ def accuracy_against_symbols(results: Results) -> Figure:
                     axes.plot(point["symbols"], 100 * point["accuracy"], **style)
             title = f"{TASK_TITLES[task]}, {CHANNEL_TITLES[channel]} 5 dB"
             axes.set(title=title, xscale="log", xlabel="Symbols a message", ylabel="Accuracy (%)")
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axes.xaxis.set_major_formatter("{x:g}")
+            axes.xaxis.set_minor_formatter("")
             axes.grid(alpha=0.25)
     _legend_below(figure, axes, 4)
     return figure

@@ -47,7 +47,8 @@ def _method(results: Results) -> str:
             "The QA filter's prior is learned from the supporting facts of bAbI's training set, and TESC's sentiment "
             "model starts from a pretrained encoder; see [models.md](models.md). DeepJSCC has neither, so part of "
             "TESC's lead over it comes from that knowledge and not from triplets. The other schemes end in TESC's own "
-            "task model and share both.",
+            "task model and share both. Our DeepJSCC is weak on QA even at 20 dB, where it misses many one-fact "
+            "questions, so read TESC's lead over it as an upper bound.",
             f"The run took {minutes:.0f} CPU minutes on {' and '.join(sorted({p['cpu'] for p in results.values()}))}. "
             f"Bundles: {', '.join(f'{name} `{digest}`' for name, digest in bundles)}.",
         ]
