@@ -12,7 +12,8 @@ class Recipe:
     """Each step's messages cross every one of `channels`, at SNRs drawn evenly from `snr_range_db`.
 
     `minutes` bounds the optimisation: on a slow machine it takes fewer than `steps` steps. `probes` is how
-    many words are left out, one at a time, to learn the filter's prior.
+    many words are left out, one at a time, to learn the filter's prior; or, in distillation, how many altered
+    texts the teacher labels.
     """
 
     steps: int
