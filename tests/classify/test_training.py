@@ -32,6 +32,28 @@ def test_a_spreadsheet_becomes_a_task(tmp_path, capsys):
     assert (neural.answer, neural.symbols, coded.answer) == ("Billing", 4, "Delivery")
 
 
+def test_sentiment_trains_from_a_treebank_and_can_be_distilled(tmp_path, monkeypatch, capsys):
+    trees = tmp_path / "sst2" / "trees"
+    trees.mkdir(parents=True)
+    grades = {"superb": 4, "lovely": 3, "dull": 1, "awful": 0}
+    lines = [
+        f"({grade} (2 (2 The) (2 {thing})) ({grade} (2 is) ({grade} {word})))"
+        for word, grade in grades.items()
+        for thing in ("film", "plot", "cast", "music", "ending")
+    ]
+    for split in ("train", "dev"):
+        (trees / f"{split}.txt").write_text("\n".join(lines))
+    for name in ("_VARIANTS", "_REVIEWS", "_LONG_REVIEWS"):
+        monkeypatch.setattr(f"tesc.training.classify.sentiment.{name}", 4)
+    monkeypatch.setattr("tesc.cli.train_sentiment_fast._ALTERED_TEXTS", 50)
+    monkeypatch.setenv("TESC_KB", str(tmp_path / "kb"))
+    for trainer, options in {"sentiment": ["--layers", "1"], "sentiment-fast": []}.items():
+        monkeypatch.setattr(f"tesc.cli.train_{trainer.replace('-', '_')}.find_dataset", lambda *_: trees.parent)
+        assert main(["train", trainer, "--steps", "40", "--json", *options]) == 0
+        assert json.loads(capsys.readouterr().out)["accuracy_8bit"] >= 0.9
+        assert tesc.Link().send("The film is awful.", task=trainer, seed=1).answer == "negative"
+
+
 def test_repeated_texts_never_straddle_the_split(link):
     rows = [Row(case(f"text number {n}"), "ab"[n % 2]) for n in range(40) for case in (str.lower, str.upper)]
     corpus = table_corpus(rows, "rows", link.transmitter.extractor, 0)

@@ -9,6 +9,8 @@ from tesc_shared.errors import BadInput
 from tesc_shared.kb import KnowledgeBase
 from tesc_shared.kb.bundle import check_task_name
 
+_ALTERED_TEXTS = 280_000
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -33,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
         raise BadInput(f"'{args.teacher}' is not a sentiment task. Name one that `tesc train sentiment` made.")
     sst2, teacher = find_dataset("sst2", args.data), ClassifyTask(bundle)
     steps, symbols = 12_000 if args.steps is None else args.steps, bundle.config["symbols"]
-    recipe = Recipe(steps, 256, 3e-3, args.minutes, 280_000, teacher.filter.settings, symbols, seed=args.seed)
+    recipe = Recipe(steps, 256, 3e-3, args.minutes, _ALTERED_TEXTS, teacher.filter.settings, symbols, seed=args.seed)
     published = train(
         args.name,
         (sst2 / "trees" / "train.txt").read_bytes(),

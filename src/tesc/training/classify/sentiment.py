@@ -24,6 +24,7 @@ LABELS = ["negative", "positive"]
 
 _CHANCE_POSITIVE = (0.01, 0.1, 0.5, 0.9, 0.99)  # for the treebank's five grades
 _TEACHER_TEMPERATURE = 1.7  # it is nearly always 99% sure, and right less often
+_VARIANTS, _REVIEWS, _LONG_REVIEWS = 40_000, 14_000, 3_000
 _CREDITS = [
     "Stanford Sentiment Treebank: Socher et al., 2013",
     f"Teacher: {TEACHER} (Apache-2.0)",
@@ -37,7 +38,7 @@ def sentiment_texts(sst2: Path, base: Pretrained, seed: int) -> dict[str, list[L
     trees = list(read_trees(sst2 / "trees" / "train.txt"))
     grades = {tree.text(phrase).lower(): phrase.label for tree in trees for phrase in tree.phrases[:-1]}
     phrases = [(text, _CHANCE_POSITIVE[grade]) for text, grade in grades.items() if grade != 2 or rng.random() < 0.15]
-    variants = _variants(trees, grades, base, rng, 40_000)
+    variants = _variants(trees, grades, base, rng, _VARIANTS)
     taught = _ask_teacher([tree.text() for tree in trees] + variants)
     sentences = [(t.text(), 0.7 * _CHANCE_POSITIVE[t.label] + 0.3 * p) for t, p in zip(trees, taught, strict=False)]
     writer = ReviewWriter(rng)
@@ -45,7 +46,7 @@ def sentiment_texts(sst2: Path, base: Pretrained, seed: int) -> dict[str, list[L
         "sentences": sentences,
         "phrases": [(text, chance) for text, chance in phrases if words(text)],
         "variants": list(zip(variants, taught[len(trees) :], strict=True)),
-        "reviews": list(dict(writer.review() for _ in range(14_000)).items()),
+        "reviews": list(dict(writer.review() for _ in range(_REVIEWS)).items()),
     }
 
 
@@ -63,7 +64,7 @@ def sentiment_corpus(sst2: Path, texts: dict[str, list[Labelled]], extractor: "T
                 plain.append(example)
     parsed = with_triplets(to_parse, extractor)
     sentences = parsed[: len(texts["sentences"])]
-    joined = [_long_review(sentences, rng) for _ in range(3_000)]
+    joined = [_long_review(sentences, rng) for _ in range(_LONG_REVIEWS)]
     dev = [tree for tree in read_trees(sst2 / "trees" / "dev.txt") if tree.label != 2]
     validation = with_triplets([Example(t.text(), (t.label < 2, t.label > 2)) for t in dev], extractor)
     origin = {"data": "SST training split", "texts": {kind: len(items) for kind, items in texts.items()}}
