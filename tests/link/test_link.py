@@ -60,7 +60,7 @@ def test_the_receiver_asks_again_only_after_a_fade(link):
 
 
 def test_a_result_reads_well_and_is_json(link):
-    result = link.send(TEXT, trace=True, mode="coded")
+    result = link.send(TEXT, trace=True, mode="coded", seed=1)
     body = json.loads(json.dumps(result.to_dict()))
     assert repr(result).startswith("positive (confidence")
     assert {"subject", "relation", "object", "source", "spans", "kept", "reason"} <= body["triplets"][0].keys()

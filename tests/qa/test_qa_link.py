@@ -80,7 +80,7 @@ def test_a_facts_symbols_do_not_depend_on_the_other_facts(link):
 def test_a_story_of_a_thousand_sentences(link):
     filler = "John went to the garden. Mary took the milk. Mary dropped the milk. Priya ran to the office. " * 250
     result = link.send(
-        "Omar took the wrench. Omar ran to the attic. " + filler, task="qa", question="Where is the wrench?"
+        "Omar took the wrench. Omar ran to the attic. " + filler, task="qa", question="Where is the wrench?", seed=1
     )
     assert result.answer == "attic"
     assert len(result.kept) == 2 and len(result.triplets) == 1002

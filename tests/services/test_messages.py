@@ -187,7 +187,7 @@ def test_each_service_has_health_reflection_and_metrics(name, running, client, m
 
 
 def test_logs_carry_the_id_and_never_the_text(running, client, gateway):
-    result = client.send("The zanzibar was good.", mode="coded")
+    result = client.send("The zanzibar was good.", mode="coded", seed=1)
     client.send_requests([Request("toy", "The zanzibar will explode."), Request("zanzibar", "Hello.")])
     gateway.post("/v1/messages?zanzibar", json={"task": "toy", "text": ["zanzibar"]})
     log = running.log.read_text()

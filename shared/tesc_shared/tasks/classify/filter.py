@@ -112,6 +112,6 @@ def _stressed(clauses: list[list[str]]) -> set[str]:
 def _why_kept(weights: dict[str, float]) -> str:
     """Name the weightiest new word, and the next if it comes close."""
     top = sorted(weights, key=weights.__getitem__, reverse=True)[:2]
-    if len(top) == 2 and 2 * weights[top[1]] > weights[top[0]]:
+    if len(top) == 2 and 1.5 * weights[top[1]] > weights[top[0]]:
         return f"“{top[0]}” and “{top[1]}” bear on the task"
     return f"“{top[0]}” bears on the task" if top else "within the budget"
