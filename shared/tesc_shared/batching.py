@@ -1,13 +1,13 @@
 """Run a batch in groups of like messages, so that one bad message never fails its neighbours."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 from tesc_shared.errors import TescError
 
 Item = TypeVar("Item")
-Key = TypeVar("Key")
+Key = TypeVar("Key", bound=Hashable)
 Out = TypeVar("Out")
 
 

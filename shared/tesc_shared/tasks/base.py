@@ -1,7 +1,7 @@
 """The contract of a task: a filter and an encoder at the transmitter, a decoder or reader at the receiver."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
@@ -70,7 +70,9 @@ class Filter(Protocol):
     def select(self, passages: Sequence[Passage]) -> list[Selection]: ...
 
 
-class Encoder(Protocol):
+class Encoder(Hashable, Protocol):
+    """Hashable, since the transmitter groups a batch by encoder and rate."""
+
     def rate(self, channel: ChannelSettings) -> int:
         """Which of the encoder's rates suits this channel's kind and mean SNR."""
 
