@@ -6,10 +6,10 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from tesc.training.classify.corpus import Corpus
 from tesc.training.classify.fit import Fitted, channel_loss
+from tesc.training.classify.inference import encode_all
 from tesc.training.classify.pretrained import Pretrained
 from tesc.training.classify.recipe import Recipe
 from tesc.training.loop import best_device, optimise, remembered
@@ -21,7 +21,6 @@ from tesc_shared.tasks.classify.task import PRIOR, ClassifyTask
 
 _SHAPE = {"width": 64, "heads": 4, "hidden": 256, "layers": 2}
 _NEIGHBOURS = 40
-_BATCH = 2048
 
 
 def student_base(teacher: ClassifyTask) -> Pretrained:
@@ -76,9 +75,8 @@ def _embeddings(teacher: ClassifyTask) -> Tensor:
 
 @torch.no_grad()
 def _ask(teacher: ClassifyTask, windows: Sequence[Tokens]) -> Tensor:
-    starts = tqdm(range(0, len(windows), _BATCH), desc="asking the teacher", unit="batch", mininterval=2)
-    symbols = [teacher.encoder.network.from_windows([[w] for w in windows[start : start + _BATCH]]) for start in starts]
-    return teacher.decoder.network.clean(torch.cat(symbols)).softmax(1)
+    symbols = encode_all(teacher.encoder.network.from_windows, [[window] for window in windows], "asking the teacher")
+    return teacher.decoder.network.clean(symbols).softmax(1)
 
 
 class _Alterer:

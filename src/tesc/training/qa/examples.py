@@ -47,8 +47,11 @@ def build_messages(cases: Sequence[Case], vocabulary: Vocabulary, relevance: Rel
         renamable = case.question.pattern not in vocabulary.premises
         for kept, weight in variants:
             facts = [case.facts[position] for position in sorted(kept)]
-            for mark in ("", _NEW)[: 1 + (renamable and chance.random() < _NEW_SHARE)]:
-                if fits(case.question, facts) and (message := _numbered(case, facts, vocabulary, mark)):
+            marks = ("", _NEW) if renamable and chance.random() < _NEW_SHARE else ("",)
+            if not fits(case.question, facts):
+                continue
+            for mark in marks:
+                if message := _numbered(case, facts, vocabulary, mark):
                     by_length[1 + len(facts)].append((*message, renamable, weight))
     return _balanced([Messages(*map(torch.tensor, zip(*by_length[n], strict=True))) for n in sorted(by_length)])
 
